@@ -1,9 +1,12 @@
 """What reading a command tells us about it."""
 
-from collections.abc import Mapping
-from enum import StrEnum
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, StrEnum, auto
 from types import MappingProxyType
 from typing import NamedTuple
+
+from ai_cli.core.effects import Effect
+from ai_cli.core.effects import Span as Span
 
 
 class Risk(StrEnum):
@@ -12,11 +15,33 @@ class Risk(StrEnum):
     DANGEROUS = "dangerous"
 
 
-class Span(NamedTuple):
-    """Character offsets into the command's text."""
+class Need(Enum):
+    """Something that a safe command can't do without, and that confinement would take away."""
 
-    start: int
-    end: int
+    PROCESSES = auto()  # Looks into other processes, as `lsof` does.
+    SIGNALS = auto()  # Signals its own children, or probes with signal 0.
+    SOCKETS = auto()  # Asks a local service, as `docker ps` does.
+    INTERFACES = auto()  # Asks the kernel about the network, as `ip addr` does.
+    SCRATCH = auto()  # Opens temporary files or `/dev/null` for writing.
+    PRIVILEGES = auto()  # Is a set-user-ID or set-group-ID program, as `crontab -l` is.
+
+
+class SimpleCommand(NamedTuple):
+    """One program that the command would start."""
+
+    # As written, such as `ls` or `./build.sh`. None if it is computed at run time.
+    program: str | None
+    # After expansion, but with globs left as written. None where the value is not known.
+    arguments: tuple[str | None, ...]
+    span: Span
+    # The absolute folder that it runs in, if known.
+    folder: str | None = None
+    # Another program starts it (`sudo`, `xargs`, `sh -c`), not the shell that reads the command.
+    wrapped: bool = False
+    # The subcommand that our rules recognised, such as `("stash", "pop")`.
+    subcommand: tuple[str, ...] = ()
+    # Our rules list every option that it is given.
+    familiar: bool = True
 
 
 class Facts(NamedTuple):
@@ -32,6 +57,8 @@ class Facts(NamedTuple):
     # What the live shell has redefined. An alias maps to its text.
     aliases: Mapping[str, str] = MappingProxyType({})
     functions: frozenset[str] = frozenset()
+    # Given a folder, the settings of its git repository that make git start a program.
+    git_programs: Callable[[str], Sequence[str]] | None = None
 
 
 class Verdict(NamedTuple):
@@ -46,3 +73,10 @@ class Verdict(NamedTuple):
     irreversible: bool = False
     # It changes the shell's own state, as `cd` and `export` do.
     changes_shell: bool = False
+    # In the order in which they would happen.
+    effects: tuple[Effect, ...] = ()
+    commands: tuple[SimpleCommand, ...] = ()
+    # It could not be parsed. Our grammar also rejects a few valid commands: ask the shell itself
+    # before calling one malformed.
+    syntax_error: bool = False
+    needs: frozenset[Need] = frozenset()
