@@ -1,0 +1,133 @@
+"""The one client for every OpenAI-compatible server."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from ai_cli.backends.openai.completion import read_completion
+from ai_cli.backends.openai.credentials import api_key, auth_headers
+from ai_cli.backends.openai.dialect import Dialect
+from ai_cli.backends.openai.failures import ApiFailure, failure_of, in_plain_words
+from ai_cli.config.connection import Connection
+from ai_cli.core.errors import AiError
+from ai_cli.core.health import Finding
+from ai_cli.core.model import Completion, ModelInfo, OnText, Query
+from ai_cli.system import debug
+from ai_cli.system.http import ConnectionLost, Http, Response
+
+_PAUSES = (0.5, 1.5)
+_LONGEST_PAUSE = 10
+
+
+class OpenAiBackend:
+    def __init__(
+        self,
+        connection: Connection,
+        http: Http,
+        on_secret: Callable[[str], None] = lambda key: None,
+    ) -> None:
+        self.name = connection.backend
+        self.context_tokens = connection.context_tokens
+        self.connection = connection
+        self._http = http
+        self._on_secret = on_secret
+
+    @property
+    def model(self) -> str:
+        return self.connection.model or "default"
+
+    def complete(self, query: Query, on_text: OnText) -> Completion:
+        pauses = iter(_PAUSES)
+        while True:
+            body = self._dialect.body(query)
+            deadline = time.monotonic() + self._http.timeout
+            try:
+                with self.call("POST", "/chat/completions", json.dumps(body).encode()) as response:
+                    completion = read_completion(response, on_text, deadline)
+            except ApiFailure as failure:
+                debug.log("server error", failure.everything)
+                if self._dialect.adapt(failure, body):
+                    continue
+                pause, requested = next(pauses, None), failure.requested_wait
+                if pause is None or not failure.is_passing or (requested or 0) > _LONGEST_PAUSE:
+                    raise in_plain_words(failure, self.connection) from failure
+                time.sleep(pause if requested is None else requested)
+            except ConnectionLost:
+                if next(pauses, None) is None:
+                    raise
+            else:
+                self._dialect.remember()
+                return completion
+
+    def models(self) -> Sequence[ModelInfo]:
+        try:
+            return [
+                ModelInfo(str(entry["id"]), _shutdown_date(entry))
+                for entry in self.get("/models")["data"]
+            ]
+        except (TypeError, KeyError, AttributeError) as error:
+            raise self._not_an_api() from error
+
+    def check(self) -> Sequence[Finding]:
+        from ai_cli.backends.openai.health import check
+
+        return list(check(self))
+
+    def get(self, path: str) -> Any:
+        try:
+            with self.call("GET", path) as response:
+                return json.loads(response.read())
+        except ApiFailure as failure:
+            raise in_plain_words(failure, self.connection) from failure
+        except ValueError as error:
+            raise self._not_an_api() from error
+
+    @contextmanager
+    def call(
+        self, method: str, path: str, body: bytes | None = None, kind: str = "application/json"
+    ) -> Iterator[Response]:
+        """A successful response from the API. Raises `ApiFailure` for any other."""
+        # Azure's older addresses end in `?api-version=...`.
+        base, mark, parameters = self.connection.endpoint.partition("?")
+        url = base.rstrip("/").removesuffix("/chat/completions") + path + mark + parameters
+        headers = {"Content-Type": kind, **auth_headers(self.connection, self._key)}
+        with self._http.request(method, url, headers, body) as response:
+            if response.status != 200:
+                raise failure_of(response)
+            yield response
+
+    @cached_property
+    def _key(self) -> str:
+        key = api_key(self.connection)
+        self._on_secret(key)
+        return key
+
+    @cached_property
+    def _dialect(self) -> Dialect:
+        if self.connection.model is None:
+            # Azure lists its whole catalogue, where a request must name a deployment.
+            listed = [] if self.connection.profile == "azure" else self.models()
+            chat_models = [model.id for model in listed if "embed" not in model.id.lower()]
+            if not chat_models:
+                raise AiError(
+                    f"No model is chosen for {self.connection.endpoint}.",
+                    "Name one with --model, or: ai config set model NAME",
+                )
+            self.connection = self.connection._replace(model=chat_models[0])
+        return Dialect(self.connection, self.model)
+
+    def _not_an_api(self) -> AiError:
+        return AiError(
+            f"{self.connection.endpoint} does not answer like an OpenAI-compatible API.",
+            "Check the address; most end in /v1.",
+        )
+
+
+def _shutdown_date(entry: dict[str, Any]) -> str | None:
+    date = entry.get("shutdown_date") or entry.get("expiration_date")
+    if isinstance(date, int | float):
+        return time.strftime("%Y-%m-%d", time.gmtime(date))
+    return str(date)[:10] if date else None

@@ -1,0 +1,110 @@
+"""Reading a chat completion, streamed or whole. Only a finished one gets through."""
+
+import json
+import time
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from ai_cli.backends.openai.events import event_data
+from ai_cli.backends.openai.failures import failure_in
+from ai_cli.core.errors import AiError, BadReply
+from ai_cli.core.model import Completion, OnText, Token, Usage
+from ai_cli.system.http import ConnectionLost, Response
+from ai_cli.system.text import one_line
+
+MAX_REPLY_CHARACTERS = 200_000
+_FINISHED = ("stop", "eos", "eos_token", "end_turn", "stop_sequence")
+_UNFINISHED = {
+    "length": "The model's reply was cut off at its length limit",
+    "content_filter": "The provider's content filter stopped the reply",
+    None: "The model's reply was cut off: the stream ended early",
+}
+
+
+class _Reply:
+    def __init__(self, on_text: OnText) -> None:
+        self.on_text = on_text
+        self.text = ""
+        self.refusal = ""
+        self.finish_reason: str | None = None
+        self.usage = Usage()
+        self.tokens: list[Token] = []
+
+    def add(self, event: dict[str, Any]) -> None:
+        if failure := failure_in(event):
+            if self.text:
+                raise _nothing_offered(f"The reply broke off: {failure.detail.rstrip('.')}")
+            raise failure
+        if usage := event.get("usage"):
+            reported = (usage.get(name) for name in ("prompt_tokens", "completion_tokens", "cost"))
+            numbers: list[Any] = [n if isinstance(n, int | float) else None for n in reported]
+            self.usage = Usage(*numbers)
+        for choice in (event.get("choices") or [])[:1]:
+            part = choice.get("delta") or choice.get("message") or {}
+            self.refusal += part.get("refusal") or ""
+            self.finish_reason = choice.get("finish_reason") or self.finish_reason
+            for token in (choice.get("logprobs") or {}).get("content") or []:
+                self.tokens.append(Token(token["token"], float(token["logprob"])))
+            if text := _text_of(part.get("content")):
+                self.text += text
+                if len(self.text) > MAX_REPLY_CHARACTERS:
+                    raise _nothing_offered(f"The reply passed {MAX_REPLY_CHARACTERS:,} characters")
+                self.on_text(text)
+
+    def finished(self) -> Completion:
+        if self.refusal:
+            raise BadReply(f"The model refused: {one_line(self.refusal)}", "Try other words.")
+        reason = None if self.finish_reason is None else str(self.finish_reason).lower()
+        if reason not in _FINISHED:
+            raise _nothing_offered(_UNFINISHED.get(reason, f"The reply ended with '{reason}'"))
+        return Completion(self.text, self.usage, self.tokens)
+
+
+def read_completion(response: Response, on_text: OnText, deadline: float) -> Completion:
+    reply = _Reply(on_text)
+    chunks = _until(deadline, response.chunks())
+    try:
+        # Some servers ignore `stream`, and some mislabel what they send.
+        first = next((chunk for chunk in chunks if chunk.strip()), b"")
+        body = chain([first], chunks)
+        if first.lstrip().startswith((b"{", b"<")):
+            reply.add(json.loads(b"".join(body)))
+        else:
+            for data in event_data(body):
+                if data.strip() == "[DONE]":
+                    response.finish()
+                    break
+                if data.strip():
+                    reply.add(json.loads(data))
+    except ConnectionLost:
+        if not reply.text:
+            raise
+    except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
+        if reply.text:
+            raise _nothing_offered("The model's reply was cut off or garbled") from error
+        raise BadReply(
+            "The server's answer is not a chat completion.",
+            "Check that the endpoint is an OpenAI-compatible API; most end in /v1.",
+        ) from error
+    return reply.finished()
+
+
+def _text_of(content: Any) -> str:
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return "" + (content or "")
+
+
+def _until(deadline: float, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    for chunk in chunks:
+        if time.monotonic() > deadline:
+            raise AiError(
+                "The model did not finish its reply in time.",
+                "Try again, or wait longer: ai config set network.timeout SECONDS",
+            )
+        yield chunk
+
+
+def _nothing_offered(cause: str) -> BadReply:
+    return BadReply(f"{cause}, so nothing is offered.", "Try again.")

@@ -1,0 +1,68 @@
+"""The user's shell: which one it is, and how to hand it a command."""
+
+import os
+import shutil
+import sys
+from typing import NamedTuple
+
+from ai_cli.core.errors import AiError
+from ai_cli.system.processes import ancestors
+
+_NAMES = {
+    "bash": "bash",
+    "zsh": "zsh",
+    "fish": "fish",
+    "pwsh": "powershell",
+    "powershell": "powershell",
+    "cmd": "cmd",
+}
+# Programs that stand between a shell and `ai` without being the user's choice of shell.
+_LAUNCHERS = {"ai", "dash", "env", "nice", "sh", "sudo", "time", "timeout", "uv", "uvx", "xargs"}
+
+
+class Shell(NamedTuple):
+    # bash, zsh, fish, sh, powershell or cmd.
+    name: str
+    path: str
+
+    def invocation(self, command: str, *, pristine: bool = False) -> list[str] | str:
+        """What to start to run `command`. A `pristine` shell reads none of the user's files."""
+        if self.name == "cmd":
+            # cmd has no escapes: with /s it drops the outer quotes and keeps the rest as it is.
+            return f'"{self.path}" /d /s /c "{command}"'
+        if self.name == "powershell":
+            from base64 import b64encode
+
+            # On its own, PowerShell turns every failure into status 1.
+            script = f"{command}\nif (-not $?) {{ exit $(($LASTEXITCODE, 1)[!$LASTEXITCODE]) }}"
+            encoded = b64encode(script.encode("utf-16-le")).decode()
+            options = ["-NoLogo", "-NoProfile", "-OutputFormat", "Text"]
+            return [self.path, *options, "-EncodedCommand", encoded]
+        if self.name == "fish":
+            return [self.path, *["--no-config"] * pristine, "-c", command]
+        return [self.path, *["-f"] * (pristine and self.name == "zsh"), "-c", "--", command]
+
+
+def detect() -> Shell:
+    """The shell that `ai` was called from, or else the login shell."""
+    if chosen := os.environ.get("AI_CLI_SHELL"):
+        path = shutil.which(chosen) or (chosen == "powershell" and shutil.which("pwsh"))
+        if not path:
+            raise AiError(f"AI_CLI_SHELL names '{chosen}', which is not installed.", "Unset it.")
+        return Shell(_NAMES.get(_program(path), "sh"), path)
+    for path in ancestors():
+        program = _program(path)
+        if program in _NAMES:
+            return Shell(_NAMES[program], path)
+        if program not in _LAUNCHERS and not (sys.platform == "win32" and program == "python"):
+            break
+    fallbacks = ("pwsh", "powershell", "cmd") if sys.platform == "win32" else ("bash",)
+    for candidate in (os.environ.get("SHELL", ""), *fallbacks):
+        if _program(candidate) in _NAMES and (found := shutil.which(candidate)):
+            return Shell(_NAMES[_program(candidate)], found)
+    return Shell("sh", "/bin/sh")
+
+
+def _program(path: str) -> str:
+    """`bash` for /usr/bin/bash, `zsh` for zsh-5.9, `pwsh` for pwsh.exe."""
+    return os.path.basename(path).lower().removesuffix(".exe").partition("-")[0]

@@ -1,0 +1,78 @@
+"""What secrets look like."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+_SECRET_WORDS = ("key", "token", "secret", "pass", "pwd", "credential")
+_SECRET_NAME = (
+    r"(?:(?:api|access|secret|private|auth|license|account|encryption|signing|master|app)[_-]?key"
+    r"|token|secret|pass(?:word|wd|phrase)|[_-](?:pass|pwd)|credentials?|(?-i:_KEY))"
+)
+_QUOTED_OR_BARE = r"""(?:"([^"\n$][^"\n]{3,})"|'([^'\n]{4,})'|([^\s"'`$<({\[=-][^\s"'`]{3,}))"""
+
+# Each pattern is compiled only when one of its lower-case hints is in the text.
+# The secret is the last group that matched, or else the whole match.
+_SHAPES = (
+    (
+        ("private key",),
+        r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----"
+        r"(?:[^-]|-(?!----))*+(?:-----END [A-Z ]{1,40}-----)?",
+    ),
+    (
+        ("-----end",),
+        r"(?m)(?<![A-Za-z0-9+/=]{64}\n)^(?:[A-Za-z0-9+/=]{4,76}\n){1,200}+"
+        r"-----END [A-Z ]{0,20}PRIVATE KEY-----",
+    ),
+    (("sk-",), r"(?<![A-Za-z0-9])sk-[A-Za-z0-9_-]{16,}"),
+    (("k_live_", "k_test_", "whsec_"), r"\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"),
+    (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{20,}"),
+    (("github_pat_", "glpat-"), r"(?:github_pat_|glpat-)[A-Za-z0-9_-]{16,}"),
+    (("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    (("xox", "xapp-"), r"\b(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}"),
+    (("hooks.slack.com",), r"hooks\.slack\.com/services/([A-Za-z0-9/]{20,})"),
+    (("aiza", "ya29."), r"\b(?:AIza|ya29\.)[A-Za-z0-9_-]{30,}"),
+    (("hf_", "gsk_", "npm_", "xai-", "_v1_"), r"\b(?:hf_|gsk_|npm_|xai-|do[opr]_v1_)[^\W_]{30,}"),
+    (("pypi-", "dckr_pat_", "hvs."), r"\b(?:pypi-Ag|dckr_pat_|hvs\.)[\w-]{20,}"),
+    (("sg.",), r"\bSG\.[\w-]{16,}\.[\w-]{16,}"),
+    (("age-secret-key-",), r"AGE-SECRET-KEY-1[A-Z0-9]{20,}"),
+    (("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}"),
+    (("://",), r"://[^\s/:@]{0,100}:(?![$<])([^\s/]{1,200})@"),
+    (("bearer ",), r"(?i)\bbearer (?=[a-z]{0,40}[\d._-])([\w.~+/=-]{12,})"),
+    (("authorization",), r"""(?i)authorization["']?: ?["']?(?:basic|token) ([\w.~+/=-]{8,})"""),
+    (("curl",), r""" (?:-u ?|--user[ =])["']?[^\s:"']{1,100}:([^\s"'$][^\s"']*)"""),
+    (("mysql", "mariadb"), r"\b(?:mysql|mariadb)[^\n|;&]{0,200}? -p" + _QUOTED_OR_BARE),
+    (("sshpass",), r"\bsshpass +-p *" + _QUOTED_OR_BARE),
+    (("--",), r"--(?:password|passphrase|token|secret|api-key) +" + _QUOTED_OR_BARE),
+    (_SECRET_WORDS, "(?i)" + _SECRET_NAME + r"""["']?(?:=| = |: ?(?=["']))""" + _QUOTED_OR_BARE),
+    # After a colon or in a sentence, only what does not read as an ordinary word.
+    (
+        _SECRET_WORDS,
+        "(?i)" + _SECRET_NAME + r"(?:: +|(?<=password) (?:is )?)"
+        r"(?=[a-z_-]{0,40}[\d!@#%^&*+])([^\s\"'`$<][^\s\"'`]{5,}(?<![,.;]))",
+    ),
+)
+
+_SHORTEST_VALUE = 6
+
+
+def find_secrets(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of `text` that look like secrets. They may overlap."""
+    lowered = text.lower()
+    for hints, pattern in _SHAPES:
+        if any(hint in lowered for hint in hints):
+            for match in re.finditer(pattern, text):
+                yield match.span(match.lastindex or 0)
+
+
+def secret_values(environment: Mapping[str, str]) -> Iterator[str]:
+    """The values of the variables whose names say that they are secret."""
+    for name, value in environment.items():
+        words = name.upper().split("_")
+        is_secret = name not in ("PWD", "OLDPWD") and any(
+            word in ("PASS", "PWD", "PAT")
+            or word.endswith(("KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE"))
+            for word in words
+        )
+        names_a_place = words[-1] in ("FILE", "PATH", "DIR", "CMD", "COMMAND", "NAME")
+        if is_secret and not names_a_place and len(value) >= _SHORTEST_VALUE:
+            yield value
