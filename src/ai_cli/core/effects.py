@@ -85,6 +85,9 @@ class Found(NamedTuple):
     arguments: tuple[str, ...]
     # Positions in `arguments` that hold a pattern, as `Named.pattern`, to be expanded first.
     patterns: tuple[int, ...] = ()
+    # The names are split at blanks on their way (`xargs` without `-0`, `$(find ...)`). If one holds
+    # a blank, a quote, a backslash or a glob character, the paths are really unknown.
+    splits: bool = False
 
 
 class Unknown(NamedTuple):
