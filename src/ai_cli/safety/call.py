@@ -210,7 +210,7 @@ class Call:
             if rule.strict or reports:
                 self.unknown(parsed.unlisted[0])
         only_prints = not (rule.on or rule.does or rule.strict) and rule.operands in (None, reads)
-        if parsed.opaque and not only_prints:
+        if parsed.opaque and not (only_prints or rule.any_options):
             self.add(Kind.UNKNOWN_USE, OPAQUE)
         return reports
 

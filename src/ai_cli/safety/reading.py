@@ -116,7 +116,9 @@ class Scope:
 
     def absolute(self, path: str) -> str:
         """A normalised path. It starts with an unknown if the folder isn't known."""
-        joined = posixpath.normpath(posixpath.join(self.folder or values.NAME, path))
+        # An unknown at the start may itself be an absolute path.
+        start = "" if values.UNKNOWN.match(path) else self.folder or values.NAME
+        joined = posixpath.normpath(posixpath.join(start, path))
         return joined[1:] if joined.startswith("//") else joined
 
     def enter(self, path: str) -> None:

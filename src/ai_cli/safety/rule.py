@@ -43,6 +43,8 @@ class Rule(NamedTuple):
     shares_options: bool = False
     # An option that isn't listed makes it risky.
     strict: bool = False
+    # No option can make it do more, so an argument that isn't known is harmless.
+    any_options: bool = False
     # Options end at the first operand.
     stops: bool = False
     # `-word` is one option, not a cluster.
