@@ -119,7 +119,13 @@ def scratch_home() -> Iterator[Path]:
 
 
 def user_home() -> Path:
-    return Path(os.environ.get("AI_CLI_HOME", "~/.ai-cli")).expanduser()
+    return Path(os.environ.get("AI_CLI_HOME", "~/.ai-cli")).expanduser().resolve()
+
+
+def model_paths(choice: Choice) -> list[Path]:
+    """Where the embedded model may be: the user's downloads, or a file of their choice."""
+    paths = [user_home() / "models", *([Path(choice.model)] if choice.model else [])]
+    return [path for path in paths if path.is_absolute() and path.exists()]
 
 
 def with_account(choice: Choice, home: Path, lent: Sequence[Path]) -> Product:
@@ -136,13 +142,19 @@ def with_account(choice: Choice, home: Path, lent: Sequence[Path]) -> Product:
 def resident_server(choice: Choice, home: Path) -> Iterator[Path]:
     """Start the embedded model outside the roots, where it outlives a request; give its socket."""
     environment = {**os.environ, "AI_CLI_HOME": str(home)}
+    if (models := user_home() / "models").exists():
+        (home / "models").symlink_to(models)
     try:
         argv = [str(AI), *choice.flags, "--print", "--", WARM_UP_REQUEST]
         done = _run(argv, environment, TIMEOUT_SECONDS, cwd=home)
         sockets = [path for path in home.rglob("*") if path.is_socket()]
         if not sockets:
             raise BenchmarkError(f"The embedded model did not start: {done.stderr.strip()}")
+        address = home / "local" / "server.json"
+        first = address.read_bytes()
         yield sockets[0]
+        if not address.exists() or address.read_bytes() != first:
+            print("The model's server was replaced during the run: the waits are not warm ones.")
     finally:
         _run([str(AI), "local", "stop"], environment, TIMEOUT_SECONDS)
 

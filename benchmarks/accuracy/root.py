@@ -115,7 +115,8 @@ class Root:
 
     @contextmanager
     def copy(self, *, as_mine: bool = False) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(dir=self._scratch) as tree:
+        """A fresh tree: the stand-in's, for a command, or the caller's own, for `ai`."""
+        with tempfile.TemporaryDirectory(dir=None if as_mine else self._scratch) as tree:
             ownership = ["--no-preserve=ownership"] if as_mine else []
             subprocess.run(["cp", "-aT", *ownership, self.template, tree], check=True)
             yield Path(tree)

@@ -18,8 +18,8 @@ def ask_product(tasks: Sequence[Task], choice: Choice, lent: Sequence[Path]) -> 
         if not choice.embedded:
             return list(_ask(product.with_account(choice, home, lent), tasks))
         with product.resident_server(choice, home):
-            model = [Path(choice.model)] if choice.model else []
-            return list(_ask(product.Product(choice, home, model, {}), tasks))
+            solve = product.Product(choice, home, product.model_paths(choice), {})
+            return list(_ask(solve, tasks))
 
 
 def ask_plainly(tasks: Sequence[Task], choice: Choice, *, fresh: bool) -> list[Answer]:

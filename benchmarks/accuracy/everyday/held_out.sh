@@ -249,6 +249,7 @@ done > logs/access.log <<'E'
 198.51.100.7 /favicon 404
 192.0.2.15 /menu 200
 198.51.100.7 /basket 200
+203.0.113.99 /menu 200
 E
 echo 'INFO queue drained' > logs/worker.log
 echo 'INFO mail sent' > logs/mailer.log
