@@ -53,26 +53,26 @@ PROFILE_KEY_VARIABLE = _key("profiles.*.api_key_env", text, "")
 PROFILE_KEY_COMMAND = _key("profiles.*.api_key_cmd", text, "")
 PROFILE_INSTRUCTIONS = _key("profiles.*.instructions", text, "")
 PROFILE_CONTEXT = _key("profiles.*.context_tokens", number(1024, 10**7), 32_000)
-PROFILE_MCP = _key("profiles.*.mcp", words, ())
+PROFILE_MCP: Key[tuple[str, ...]] = _key("profiles.*.mcp", words, ())
 
 MCP_COMMAND = _key("mcp.*.command", text, "")
-MCP_ARGUMENTS = _key("mcp.*.args", words, ())
+MCP_ARGUMENTS: Key[tuple[str, ...]] = _key("mcp.*.args", words, ())
 MCP_VARIABLE = _key("mcp.*.env.*", text, "")
 MCP_URL = _key("mcp.*.url", address, "")
 MCP_HEADER = _key("mcp.*.headers.*", text, "")
-MCP_ALLOWED_TOOLS = _key("mcp.*.allowed_tools", words, ())
+MCP_ALLOWED_TOOLS: Key[tuple[str, ...]] = _key("mcp.*.allowed_tools", words, ())
 
 CA_FILE = _key("network.ca_file", text, "")
 NETWORK_TIMEOUT = _key("network.timeout", number(1, 3600), 120)
 
 ALWAYS_CONFIRM = _key("safety.always_confirm", flag, True)
 MIN_CERTAINTY = _key("safety.min_certainty", number(0, 100), 80)
-ALLOWLIST = _key(
+ALLOWLIST: Key[tuple[str, ...]] = _key(
     "safety.allowlist_prefixes",
     words,
     ("git", "ls", "cat", "echo", "pwd", "head", "tail", "wc", "grep", "find", "which", "man"),
 )
-DENY_PATTERNS = _key("safety.deny_patterns", patterns, ())
+DENY_PATTERNS: Key[tuple[str, ...]] = _key("safety.deny_patterns", patterns, ())
 SANDBOX = _key("sandbox.kind", one_of("none", *SANDBOXES), "none")
 SANDBOX_NETWORK = _key("sandbox.network", flag, False)
 SANDBOX_IMAGE = _key("sandbox.image", text, "")

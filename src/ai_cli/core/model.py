@@ -20,6 +20,9 @@ class Query(NamedTuple):
     schema: Mapping[str, Any] | None = None
     # Extra chat-completion parameters. Only the embedded model is given any.
     sampling: Mapping[str, Any] | None = None
+    # How many leading messages are the same in every request, such as examples. With `system`,
+    # they are what the embedded model may keep on disk between its runs.
+    fixed_messages: int = 0
 
 
 class Usage(NamedTuple):

@@ -3,9 +3,11 @@
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ai_cli.core.errors import AiError
+from ai_cli.shells.quoting import quote
 from ai_cli.system.processes import ancestors
 
 _NAMES = {
@@ -25,19 +27,31 @@ class Shell(NamedTuple):
     name: str
     path: str
 
-    def invocation(self, command: str, *, pristine: bool = False) -> list[str] | str:
-        """What to start to run `command`. A `pristine` shell reads none of the user's files."""
+    def invocation(
+        self, command: str, *, pristine: bool = False, afterwards: Sequence[str] = ()
+    ) -> list[str] | str:
+        """What to start to run `command`, and then the program `afterwards` in the same shell.
+
+        A `pristine` shell reads none of the user's files.
+        """
+        then = " ".join(quote(self.name, word) for word in afterwards)
         if self.name == "cmd":
             # cmd has no escapes: with /s it drops the outer quotes and keeps the rest as it is.
-            return f'"{self.path}" /d /s /c "{command}"'
+            line = f"{command} && {then}" if then else command
+            return f'"{self.path}" /d /s /c "{line}"'
         if self.name == "powershell":
             from base64 import b64encode
 
             # On its own, PowerShell turns every failure into status 1.
             script = f"{command}\nif (-not $?) {{ exit $(($LASTEXITCODE, 1)[!$LASTEXITCODE]) }}"
+            if then:
+                script = f"try {{ {script} }} finally {{ & {then} }}"
             encoded = b64encode(script.encode("utf-16-le")).decode()
             options = ["-NoLogo", "-NoProfile", "-OutputFormat", "Text"]
             return [self.path, *options, "-EncodedCommand", encoded]
+        if then:
+            keep = "set ai_status $status" if self.name == "fish" else "ai_status=$?"
+            command = f"eval {quote(self.name, command)}; {keep}; {then}; exit $ai_status"
         if self.name == "fish":
             return [self.path, *["--no-config"] * pristine, "-c", command]
         return [self.path, *["-f"] * (pristine and self.name == "zsh"), "-c", "--", command]

@@ -1,7 +1,8 @@
 """Private folders, and writes that are never seen half done."""
 
 import os
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 
 def private_folder(path: str) -> str:
@@ -37,9 +38,17 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
             os.unlink(draft)
 
 
-def locked(path: str) -> AbstractContextManager[object]:
+@contextmanager
+def locked(path: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Waits for other `ai` processes that hold the lock file at `path`."""
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     private_folder(os.path.dirname(path))
-    return FileLock(path, mode=0o600)
+    lock = FileLock(path, mode=0o600)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        on_wait()
+        held = lock.acquire()
+    with held:
+        yield

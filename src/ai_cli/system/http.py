@@ -36,15 +36,15 @@ class Response:
         self._raw = raw
         self._host = host
 
-    def chunks(self) -> Iterator[bytes]:
+    def chunks(self, limit: int = _MAX_BODY_BYTES) -> Iterator[bytes]:
         """The body, each piece as soon as it arrives."""
         size = 0
         with _plain_failures(self._host):
             while chunk := self._raw.read1(65536, decode_content=True):
                 size += len(chunk)
-                if size > _MAX_BODY_BYTES:
+                if size > limit:
                     raise AiError(
-                        f"{self._host} sent more than {_MAX_BODY_BYTES // 10**6} MB.",
+                        f"{self._host} sent more than {limit // 10**6} MB.",
                         "Check that the endpoint is a model's API.",
                     )
                 yield chunk

@@ -1,0 +1,61 @@
+"""Dispatch, and the one place where failures become advice."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from io import TextIOWrapper
+from types import FrameType
+
+from ai_cli.cli.arguments import parse
+from ai_cli.core.errors import AiError
+from ai_cli.system.text import visible
+
+
+def run(argv: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), _leave_tidily)
+    hide: Callable[[str], str] = str
+    try:
+        args = parse(argv)
+        from ai_cli.cli.app import App
+
+        with App(args) as app:
+            hide = app.hide
+            exit_status = app.dispatch(args)
+        sys.stdout.flush()
+        return exit_status
+    except AiError as error:
+        return _report(error, hide)
+    except BrokenPipeError:
+        # Or Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 141
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        return _report(AiError(f"{error.strerror or error}{place}.", "Run: ai doctor"), hide)
+    except Exception as error:
+        from traceback import format_exc
+
+        from ai_cli.system import debug
+
+        debug.log("internal error", format_exc())
+        advice = "This is a bug in ai. Run it again with --debug, and report what that prints."
+        return _report(AiError(f"{type(error).__name__}: {error}", advice), hide)
+
+
+def _report(error: AiError, hide: Callable[[str], str]) -> int:
+    from ai_cli.ui.theme import Theme, wants_colour
+
+    paint = Theme({}, wants_colour(sys.stderr)).paint
+    advice = f"{visible(hide(error.advice))}\n" if error.advice else ""
+    sys.stderr.write(f"{paint('error', 'ai:')} {visible(hide(error.message))}\n{advice}")
+    return error.exit_status
+
+
+def _leave_tidily(number: int, frame: FrameType | None) -> None:
+    raise SystemExit(128 + number)

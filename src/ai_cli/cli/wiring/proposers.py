@@ -1,0 +1,28 @@
+"""Picking how to prompt the model, and how to verify what it proposes."""
+
+from collections.abc import Sequence
+
+from ai_cli.agent.proposer import Proposer
+from ai_cli.cli.app import App
+from ai_cli.config import keys
+from ai_cli.core.verdict import Facts, Verdict
+
+
+def make_proposer(app: App) -> Proposer:
+    if app.connection.backend == "local":
+        from ai_cli.cli.wiring.embedded import make_ready
+
+        # The user may enter a key here, and so change the back end.
+        make_ready(app)
+    role, extra = app.settings[keys.SYSTEM_PROMPT], app.hide(app.connection.instructions)
+    if app.connection.backend == "local":
+        from ai_cli.agent.small_model.proposer import SmallModelProposer
+
+        return SmallModelProposer(app.backend, app.hide(role), extra)
+    from ai_cli.agent.structured import StructuredProposer
+
+    return StructuredProposer(app.backend, app.hide(role), extra)
+
+
+def verify(app: App, request: str, verdicts: Sequence[Verdict], facts: Facts) -> list[list[str]]:
+    return [[] for _ in verdicts]

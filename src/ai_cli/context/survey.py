@@ -1,0 +1,82 @@
+"""Looking around the machine, within a small time budget however large or slow it is."""
+
+import os
+import threading
+import time
+from contextlib import suppress
+from itertools import islice
+
+from ai_cli.context.git import GitSurvey
+from ai_cli.context.machine import shell_version, system_name, toolset
+from ai_cli.core.conversation import Surroundings
+from ai_cli.core.verdict import Facts
+
+_ENTRIES_READ = 1000
+_ENTRIES_TOLD = 60
+_PATIENCE_SECONDS = 0.02
+# Those that a model cannot take for granted.
+_USEFUL = """
+    7z ag apk apt aws az bat brew bun cargo choco cmake conda convert curl dig dnf docker doas eza
+    fd fdfind ffmpeg fzf gcc gcloud gh git go helm htop ifconfig ip java journalctl jq kubectl
+    launchctl lsof magick make mysql nc netstat nix node npm pacman pandoc pbcopy perl pip pipx
+    pnpm podman psql python python3 rg rsync ruby sqlite3 ss sudo systemctl terraform tmux trash
+    tree unzip uv wget winget wl-copy xclip xz yarn yq yum zip zstd zypper
+"""
+
+
+class Survey:
+    """Starts when it is made. Whatever is not found in time is left out."""
+
+    def __init__(self, facts: Facts, shell_path: str) -> None:
+        self._facts = facts
+        self._shell_path = shell_path
+        self._git = GitSurvey(facts)
+        self._programs: set[str] = set()
+        folders = dict.fromkeys(facts.environment.get("PATH", "").split(os.pathsep))
+        # A thread a folder, since any one of them may be on a network that does not answer.
+        self._searches = [
+            threading.Thread(target=self._search, args=(folder,), daemon=True)
+            for folder in folders
+            if os.path.isabs(folder)
+        ]
+        for search in self._searches:
+            search.start()
+
+    def result(self) -> Surroundings:
+        facts = self._facts
+        entries = _entries(facts.folder)
+        version = shell_version(facts.shell, self._shell_path)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        git = self._git.result(deadline)
+        for search in self._searches:
+            search.join(max(0, deadline - time.monotonic()))
+        return Surroundings(
+            system_name(),
+            facts.shell,
+            version,
+            toolset(),
+            facts.folder,
+            tuple(entries[:_ENTRIES_TOLD]),
+            len(entries) > _ENTRIES_TOLD,
+            git,
+            tuple(sorted(self._programs)),
+        )
+
+    def _search(self, folder: str) -> None:
+        with suppress(OSError):
+            names = os.listdir(folder)
+            if os.name == "nt":
+                names = [os.path.splitext(name)[0].lower() for name in names]
+            self._programs.update(set(_USEFUL.split()).intersection(names))
+
+
+def _entries(folder: str) -> list[str]:
+    try:
+        with os.scandir(folder) as listing:
+            names = [
+                entry.name[:80] + "/" * entry.is_dir(follow_symlinks=False)
+                for entry in islice(listing, _ENTRIES_READ)
+            ]
+    except OSError:
+        return []
+    return sorted(names, key=lambda name: (name.startswith("."), name.lower()))

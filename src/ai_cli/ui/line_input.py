@@ -1,0 +1,35 @@
+"""Reading a line of text from the terminal, with editing."""
+
+import sys
+from collections.abc import Sequence
+
+from ai_cli.system.terminal import Terminal
+
+
+def read_line(
+    terminal: Terminal,
+    prompt: str,
+    default: str = "",
+    *,
+    is_secret: bool = False,
+    choices: Sequence[str] = (),
+) -> str:
+    """Empty after Ctrl+D. Ctrl+C raises `KeyboardInterrupt`."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import WordCompleter
+    from prompt_toolkit.input import create_input
+    from prompt_toolkit.output import create_output
+
+    is_posix = sys.platform != "win32"
+    output = create_output(terminal.output if is_posix else None, always_prefer_tty=True)
+    # One line needs no cursor position, and a terminal that gives none would draw a warning.
+    output.enable_cpr = False  # type: ignore[attr-defined]
+    session: PromptSession[str] = PromptSession(
+        input=create_input(terminal.input if is_posix else None, always_prefer_tty=True),
+        output=output,
+        completer=WordCompleter(list(choices), WORD=True, match_middle=True) if choices else None,
+    )
+    try:
+        return session.prompt(prompt, default=default, is_password=is_secret)
+    except EOFError:
+        return ""

@@ -1,0 +1,76 @@
+"""Questions that one key answers."""
+
+import time
+from collections.abc import Mapping
+
+from ai_cli.core.offer import Choice, Question
+from ai_cli.system.terminal import END_OF_INPUT, ENTER, ESCAPE, Terminal
+from ai_cli.ui.theme import Theme
+
+_DEFAULTS = {
+    Question.DEFAULT_YES: "[Y/n]",
+    Question.DEFAULT_NO: "[y/N]",
+    Question.TYPE_YES: "Type yes to run it",
+}
+# How long after `y` an Enter still counts as habit, for the command and for the next question.
+_HABIT_SECONDS = 0.35
+_LATE_HABIT_SECONDS = 1.0
+
+# A key, what it chooses, and its name in the question.
+Extras = Mapping[str, tuple[Choice, str]]
+
+
+class Questions:
+    def __init__(self, terminal: Terminal, theme: Theme) -> None:
+        self.terminal = terminal
+        self.theme = theme
+        self._enter_is_habit_until = 0.0
+
+    def ask(self, question: Question, extras: Extras, text: str = "Execute?") -> Choice:
+        hints = ", ".join(f"{key} {name}" for key, (_, name) in extras.items())
+        prompt = self.theme.paint("question", f"{text} {_DEFAULTS[question]} ")
+        with self.terminal.single_keys():
+            self.terminal.write(prompt + self.theme.paint("muted", f"({hints}) " * bool(hints)))
+            try:
+                return self._answer(question, extras)
+            finally:
+                self.terminal.write("\n")
+
+    def _answer(self, question: Question, extras: Extras) -> Choice:
+        choices = {"y": Choice.RUN, "n": Choice.REJECT, **{k: v[0] for k, v in extras.items()}}
+        while True:
+            key = (self.terminal.read_key() or "").lower()
+            if key in (ESCAPE, END_OF_INPUT):
+                return Choice.DISMISS
+            if key == ENTER and time.monotonic() > self._enter_is_habit_until:
+                return Choice.RUN if question is Question.DEFAULT_YES else Choice.REJECT
+            self._enter_is_habit_until = 0
+            if key in choices:
+                self.terminal.write(key)
+                if key == "y" and question is Question.TYPE_YES:
+                    return Choice.RUN if self._rest_of_word("y") == "yes" else Choice.REJECT
+                if key in "yn":
+                    self._absorb_habit("es" if key == "y" else "o")
+                return choices[key]
+
+    def _absorb_habit(self, rest_of_word: str) -> None:
+        answered = time.monotonic()
+        for letter in (*rest_of_word, ENTER):
+            key = self.terminal.read_key(_HABIT_SECONDS)
+            if key == ENTER:
+                return
+            if key != letter:
+                break
+        self._enter_is_habit_until = answered + _LATE_HABIT_SECONDS
+
+    def _rest_of_word(self, typed: str) -> str:
+        while (key := self.terminal.read_key() or "") != ENTER:
+            if key in (ESCAPE, END_OF_INPUT):
+                return ""
+            if key in ("\x7f", "\b"):
+                self.terminal.write("\b \b" * bool(typed))
+                typed = typed[:-1]
+            elif key.isascii() and key.isprintable():
+                self.terminal.write(key)
+                typed += key.lower()
+        return typed.strip()
