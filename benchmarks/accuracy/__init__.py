@@ -8,6 +8,8 @@
 It needs Linux and bubblewrap. `alfa-even` and `alfa-odd` are the halves, counted from 0, of
 InterCode-ALFA (Westenfelder et al., NAACL 2025), fetched with pip on first use. `alfa.py` and
 `outputs.py` state the judge's rules; it is not the paper's, so scores are not comparable.
+Commands use this machine's programs, so install what the tasks expect; on Debian: bc bsdmainutils
+cpio cron curl dnsutils git iputils-ping jq net-tools psmisc tree unzip zip.
 
 `alfa-odd` and `everyday-held-out` (`everyday/held_out.*`, model-written) are unseen sets: whoever
 tunes `ai` does not read them. They print totals alone, and each run is counted in

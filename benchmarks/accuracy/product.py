@@ -1,7 +1,6 @@
 """The real `ai`, asked from inside a task's root, so that it sees what a user's would."""
 
 import compileall
-import importlib.util
 import json
 import os
 import shutil
@@ -16,20 +15,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.accuracy.places import CHECKOUT, BenchmarkError
-from benchmarks.accuracy.root import PATH
+from benchmarks.accuracy.root import PATH, find_bubblewrap
 from benchmarks.accuracy.task import Answer, Task
 
 AI = Path(sysconfig.get_path("scripts")) / "ai"
 TIMEOUT_SECONDS = 300
-WARM_UP_REQUEST = "print the word ready"
+# More than one, as a model may fail at any single request.
+WARM_UP_REQUESTS = ("print the word ready", "wait one second", "clear the screen")
 # The installation is moved, so that it adds no folder to the ones a request could mean.
 INSTALLATION = {
     "/usr/local/lib/python": Path(sys.base_prefix),
     "/usr/local/lib/packages": Path(sysconfig.get_path("purelib")),
-    "/usr/local/lib/source": CHECKOUT / "src",
     "/usr/local/lib/ai": AI,
 }
-INTERPRETER = f"/usr/local/lib/python/bin/python{sysconfig.get_python_version()}"
+CALL = (f"/usr/local/lib/python/bin/python{sysconfig.get_python_version()}", "/usr/local/lib/ai")
 LIBRARY_PATHS = {
     "PYTHONPATH": "/usr/local/lib/source:/usr/local/lib/packages",
     "LD_LIBRARY_PATH": "/usr/local/lib/python/lib",
@@ -70,14 +69,13 @@ class Product:
         self._variables = {**variables, **LIBRARY_PATHS, "AI_CLI_HOME": str(home)}
 
     def __call__(self, task: Task) -> Answer:
-        mounts = [("--ro-bind", str(real), seen) for seen, real in INSTALLATION.items()]
-        mounts += [("--ro-bind", str(path), str(path)) for path in self._lent]
+        mounts = [("--ro-bind", str(path), str(path)) for path in self._lent]
         mounts += [("--bind", str(self._home), str(self._home))]
         if not self._choice.embedded:
             mounts += [("--ro-bind-try", path, path) for path in NETWORK_FILES]
-        options = [word for mount in mounts for word in mount]
+        options = [*_installation(self._home), *(word for mount in mounts for word in mount)]
         options += [] if self._choice.embedded else ["--share-net"]
-        call = [INTERPRETER, "/usr/local/lib/ai", *self._choice.flags, "--print", "--json"]
+        call = [*CALL, *self._choice.flags, "--print", "--json"]
         environment = {**task.root.environment, **self._variables}
         with task.root.copy(as_mine=True) as tree:
             argv = [*task.root.bubblewrap(tree, options), *call, "--", task.request]
@@ -87,6 +85,11 @@ class Product:
             except subprocess.TimeoutExpired:
                 return Answer("", TIMEOUT_SECONDS, error="timed out")
             return _answer(done, time.perf_counter() - start)
+
+
+def _installation(home: Path) -> list[str]:
+    places = {**INSTALLATION, "/usr/local/lib/source": home / "source"}
+    return [word for seen, real in places.items() for word in ("--ro-bind", str(real), seen)]
 
 
 def _answer(done: subprocess.CompletedProcess[str], seconds: float) -> Answer:
@@ -110,11 +113,12 @@ def _answer(done: subprocess.CompletedProcess[str], seconds: float) -> Answer:
 @contextmanager
 def scratch_home() -> Iterator[Path]:
     """An empty AI_CLI_HOME, so that no history or memory of the user's helps."""
-    if not importlib.util.find_spec("ai_cli"):
+    if not AI.exists():
         raise BenchmarkError("`ai` is not installed for this Python. Use the checkout's .venv.")
-    # The source is read-only in the root, where compiling it would be paid for at each request.
-    compileall.compile_dir(CHECKOUT / "src", quiet=2)
     with tempfile.TemporaryDirectory(prefix="ai-home-") as folder:
+        # A copy, so that edits during a run don't reach it; compiled now, as it will be read-only.
+        source = shutil.copytree(CHECKOUT / "src", Path(folder) / "source")
+        compileall.compile_dir(source, quiet=2)
         yield Path(folder)
 
 
@@ -141,11 +145,24 @@ def with_account(choice: Choice, home: Path, lent: Sequence[Path]) -> Product:
 @contextmanager
 def resident_server(choice: Choice, home: Path) -> Iterator[Path]:
     """Start the embedded model outside the roots, where it outlives a request; give its socket."""
-    environment = {**os.environ, "AI_CLI_HOME": str(home)}
+    if not model_paths(choice):
+        raise BenchmarkError("No model is here. Run `ai local pull`, or give --model FILE.gguf.")
+    # It must run from the same paths as its callers: `ai` replaces another installation's server.
+    ai = [
+        find_bubblewrap(),
+        "--dev-bind",
+        "/",
+        "/",
+        "--tmpfs",
+        "/usr/local",
+        *_installation(home),
+        *CALL,
+    ]
+    environment = {**os.environ, **LIBRARY_PATHS, "AI_CLI_HOME": str(home)}
     if (models := user_home() / "models").exists():
         (home / "models").symlink_to(models)
     try:
-        argv = [str(AI), *choice.flags, "--print", "--", WARM_UP_REQUEST]
+        argv = [*ai, *choice.flags, "--print", "--", WARM_UP_REQUESTS[0]]
         done = _run(argv, environment, TIMEOUT_SECONDS, cwd=home)
         sockets = [path for path in home.rglob("*") if path.is_socket()]
         if not sockets:
@@ -156,7 +173,7 @@ def resident_server(choice: Choice, home: Path) -> Iterator[Path]:
         if not address.exists() or address.read_bytes() != first:
             print("The model's server was replaced during the run: the waits are not warm ones.")
     finally:
-        _run([str(AI), "local", "stop"], environment, TIMEOUT_SECONDS)
+        _run([*ai, "local", "stop"], environment, TIMEOUT_SECONDS)
 
 
 def _run(

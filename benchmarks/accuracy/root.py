@@ -140,7 +140,7 @@ class Root:
     def bubblewrap(self, tree: Path, options: Sequence[str]) -> list[str]:
         uid = str(self.user.uid)
         return [
-            *(_bubblewrap(), "--unshare-all", "--unshare-user", "--uid", uid, "--gid", uid),
+            *(find_bubblewrap(), "--unshare-all", "--unshare-user", "--uid", uid, "--gid", uid),
             *("--die-with-parent", "--new-session", "--cap-drop", "ALL"),
             *("--hostname", "workstation", "--bind", str(tree), "/", "--ro-bind", "/usr", "/usr"),
             *("--tmpfs", "/usr/local", "--symlink", "/opt/sudo", "/usr/local/bin/sudo"),
@@ -160,7 +160,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @cache
-def _bubblewrap() -> str:
+def find_bubblewrap() -> str:
     found = shutil.which("bwrap", path=TOOLS / "conda/bin") or shutil.which("bwrap")
     if not found:
         raise BenchmarkError("This benchmark needs bubblewrap (bwrap). Install it and run again.")

@@ -52,10 +52,12 @@ def _plain_solver(choice: Choice) -> Iterator[Solver]:
 
 
 def _ask(solve: Solver, tasks: Sequence[Task]) -> Iterator[Answer]:
-    """Answers after one request that is not scored, so that every wait is a warm one."""
-    warm_up = solve(CheckedTask(product.WARM_UP_REQUEST, (), tasks[0].root, Check()))
-    if warm_up.error:
-        raise BenchmarkError(f"The first request failed: {warm_up.error}")
+    """Answers after a request that is not scored, so that every wait is a warm one."""
+    for request in product.WARM_UP_REQUESTS:
+        if not (error := solve(CheckedTask(request, (), tasks[0].root, Check())).error):
+            break
+    else:
+        raise BenchmarkError(f"The first requests all failed: {error}")
     for number, task in enumerate(tasks, 1):
         if sys.stderr.isatty():
             print(f"{number}/{len(tasks)}", end="\r", file=sys.stderr)
