@@ -40,7 +40,7 @@ def _lines(label: str, total: int, done: int) -> Iterator[Advance]:
     def advance(size: int) -> None:
         nonlocal done
         before, done = done, done + size
-        if total and done * 4 // total > before * 4 // total:
+        if done < total and done * 4 // total > before * 4 // total:
             print(f"{label}: {done * 100 // total}% of {size_in_words(total)}", file=sys.stderr)
 
     yield advance

@@ -1,7 +1,8 @@
 """Keeping the model's reading of a prompt's fixed part on disk, so that a new server is warm."""
 
-import hashlib
+import glob
 import os
+import zlib
 from contextlib import suppress
 
 from ai_cli.backends.local import record as records
@@ -27,31 +28,51 @@ def warm(server: Record, query: Query) -> None:
     if not (rendered := server.call("/apply-template", {"messages": messages})):
         return
     purpose = f"{server.identity}\n{query.system[:_NAMING_CHARACTERS]}"
-    name = hashlib.sha256(purpose.encode(errors="replace")).hexdigest()[:16]
-    path = records.folder("prompts", name)
-    if os.path.exists(path):
-        debug.log(
-            "prompt cache restored", server.call("/slots/0?action=restore", {"filename": name})
-        )
+    stem = records.folder("prompts", f"{zlib.crc32(purpose.encode(errors='replace')):08x}")
+    with suppress(OSError):
+        _restore(server, stem)
     fixed_part = rendered["prompt"].partition(_MARK)[0]
     reading = server.call("/completion", {"prompt": fixed_part, "n_predict": 0})
-    with suppress(OSError):
-        if reading and reading["timings"]["prompt_n"] >= _WORTH_SAVING_TOKENS:
-            _save(server, reading["tokens_evaluated"], path)
-        os.utime(path)
-        newest_first = sorted(os.scandir(os.path.dirname(path)), key=lambda f: -f.stat().st_mtime)
-        for file in newest_first[_FILES_KEPT:]:
-            os.unlink(file)
+    if reading and reading["timings"]["prompt_n"] >= _WORTH_SAVING_TOKENS:
+        with suppress(OSError):
+            _save(server, reading["tokens_evaluated"], stem)
 
 
-def _save(server: Record, tokens: int, path: str) -> None:
-    draft = f"{path}-{os.getpid()}"
+def _restore(server: Record, stem: str) -> None:
+    for path in _files_of(stem):
+        # llama.cpp aborts on a damaged file, such as a power cut leaves.
+        if path == _checked_name(stem, path):
+            os.utime(path)
+            outcome = server.call("/slots/0?action=restore", {"filename": os.path.basename(path)})
+            debug.log("prompt cache restored", outcome)
+
+
+def _save(server: Record, tokens: int, stem: str) -> None:
+    draft = f"{stem}.{os.getpid()}"
     try:
         saved = server.call("/slots/0?action=save", {"filename": os.path.basename(draft)})
-        debug.log("prompt cache saved", saved)
         # Any other count means that a racing call's request got in between.
-        if saved and saved["n_saved"] == tokens:
-            os.replace(draft, path)
+        if not saved or saved["n_saved"] != tokens:
+            return
+        for outdated in _files_of(stem):
+            os.unlink(outdated)
+        os.replace(draft, _checked_name(stem, draft))
+        debug.log("prompt cache saved", saved)
     finally:
         with suppress(FileNotFoundError):
             os.unlink(draft)
+    newest_first = sorted(os.scandir(os.path.dirname(stem)), key=lambda file: -file.stat().st_mtime)
+    for file in newest_first[_FILES_KEPT:]:
+        os.unlink(file)
+
+
+def _files_of(stem: str) -> list[str]:
+    return glob.glob(f"{glob.escape(stem)}-*")
+
+
+def _checked_name(stem: str, path: str) -> str:
+    checksum = 0
+    with open(path, "rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return f"{stem}-{checksum:08x}"
