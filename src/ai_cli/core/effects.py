@@ -127,6 +127,8 @@ class FileEffect(NamedTuple):
     keeps_existing: bool = False
     # The program refuses a file that has other hard links (`gzip`), so back it up by copying.
     refuses_links: bool = False
+    # git has a copy of all that it replaces, as in a merge or a switch of branch.
+    versioned: bool = False
 
 
 class Effect(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ai_cli.core.effects import Action, Effect, Kind
+from ai_cli.core.effects import Action, Effect, FileEffect, Kind
 from ai_cli.core.verdict import SimpleCommand, Verdict
 from ai_cli.safety.call import find_rule, program_name
 
@@ -31,7 +31,7 @@ def covers(verdict: Verdict, entries: Sequence[str]) -> bool:
 def _covered(effect: Effect, command: SimpleCommand, entries: list[list[str]]) -> bool:
     if command.program is None or effect.kind not in _BY_NAME | _BY_LONGER_ENTRY:
         return False
-    if effect.file and not (effect.file.action in _LOSES_NOTHING or effect.file.keeps_existing):
+    if effect.file and not _loses_nothing(effect.file):
         return False
     # An argument that isn't known could be the very option that no entry covers.
     if effect.kind is Kind.UNKNOWN_USE and None in command.arguments:
@@ -45,3 +45,7 @@ def _covered(effect: Effect, command: SimpleCommand, entries: list[list[str]]) -
         if by_name or (words and set(command.subcommand[:1]) <= set(words)):
             return True
     return False
+
+
+def _loses_nothing(file: FileEffect) -> bool:
+    return file.action in _LOSES_NOTHING or file.keeps_existing or file.versioned

@@ -10,7 +10,7 @@ from ai_cli.safety import options, values
 from ai_cli.safety.environment import assign_in_shell, export_for_program
 from ai_cli.safety.files import Files
 from ai_cli.safety.reading import Scope
-from ai_cli.safety.rule import Prints, Rule, Uses, ignored, reads, runs_download
+from ai_cli.safety.rule import Does, Prints, Rule, Uses, ignored, reads, runs_download
 from ai_cli.safety.rules.index import MODULES
 from ai_cli.safety.syntax.parser import MAX_DEPTH, TOO_DEEP
 from ai_cli.safety.values import Clue
@@ -46,6 +46,10 @@ def find_rule(name: str) -> Rule | None:
                 rules: Sequence[Rule] = import_module(f"ai_cli.safety.rules.{module}").RULES
                 return next(rule for rule in rules if candidate in rule.names.split())
     return None
+
+
+def _subcommand(rule: Rule, word: str) -> Rule | Does | None:
+    return next((found for names, found in rule.sub.items() if word in names.split()), None)
 
 
 def run(words: Sequence[str], scope: Scope, span: Span, run_text: RunText) -> Clue:
@@ -227,8 +231,8 @@ class Call:
         # If an unlisted option takes a value, that value only looks like the subcommand.
         if self.parsed.unlisted and not rule.strict:
             self.unknown(self.parsed.unlisted[0])
-        named = next((sub for names, sub in rule.sub.items() if word in names.split()), None)
-        found = named or rule.sub.get("*")
+        named = _subcommand(rule, word)
+        found = named or _subcommand(rule, "*")
         if found is None:
             self.unknown(word if self.operands else "by itself")
             return

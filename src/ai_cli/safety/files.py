@@ -89,6 +89,7 @@ class Files:
         empty_folders: bool = False,
         by_rename: bool = False,
         refuses_links: bool = False,
+        versioned: bool = False,
         mild: bool = False,
     ) -> None:
         """`mild` is for a change that harms nothing however far it reaches."""
@@ -117,6 +118,7 @@ class Files:
             empty_folders=empty_folders,
             by_rename=by_rename,
             refuses_links=refuses_links,
+            versioned=versioned,
         )
         self._add(Kind.FILE, reason or REASONS[action], file)
 
