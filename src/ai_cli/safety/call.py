@@ -13,20 +13,12 @@ from ai_cli.safety.reading import Scope
 from ai_cli.safety.rule import Does, Prints, Rule, Uses, ignored, reads, runs_download
 from ai_cli.safety.rules.index import MODULES
 from ai_cli.safety.syntax.parser import MAX_DEPTH, TOO_DEEP
-from ai_cli.safety.values import Clue
+from ai_cli.safety.values import Clue, listed
 
 OPAQUE = "has an argument that is known only when it runs"
 
 _SYSTEM_FOLDERS = frozenset(
-    [
-        "/bin",
-        "/sbin",
-        "/usr/bin",
-        "/usr/sbin",
-        "/usr/local/bin",
-        "/usr/local/sbin",
-        "/opt/homebrew/bin",
-    ]
+    listed("/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /opt/homebrew/bin")
 )
 # Reads shell text in a scope, and says what it prints.
 RunText = Callable[[str, Scope], Clue]

@@ -3,120 +3,38 @@
 from fnmatch import fnmatchcase
 
 from ai_cli.safety import values
+from ai_cli.safety.values import listed
 
 # Folders in which every file counts, but for the harmless names below.
 _FOLDERS = (
-    *[".ssh", ".gnupg", ".aws", ".azure", ".password-store", "Keychains", ".local/share/keyrings"],
-    *[
-        ".config/gcloud",
-        ".config/op",
-        ".config/sops",
-        "etc/ssl/private",
-        "run/secrets",
-        "etc/wireguard",
-    ],
+    *listed(".ssh .gnupg .aws .azure .password-store Keychains .local/share/keyrings"),
+    *listed(".config/gcloud .config/op .config/sops etc/ssl/private run/secrets etc/wireguard"),
     "NetworkManager/system-connections",
 )
 _HARMLESS = ("known_hosts", "authorized_keys", "config", "gpg.conf", "gpg-agent.conf")
 _FILES = (
-    *[
-        ".netrc",
-        "_netrc",
-        ".pgpass",
-        ".my.cnf",
-        ".mylogin.cnf",
-        ".npmrc",
-        ".pypirc",
-        ".git-credentials",
-        ".htpasswd",
-        ".s3cfg",
-        ".boto",
-        ".vault-token",
-        ".env",
-        ".envrc",
-        ".dockercfg",
-        ".authinfo",
-        ".smbcredentials",
-        ".msmtprc",
-        "credentials",
-        "credentials.json",
-        "credentials.toml",
-        "credentials.yml",
-        "credentials.yaml",
-        ".credentials.json",
-        "credentials.tfrc.json",
-        "secrets.json",
-        "secrets.yml",
-        "secrets.yaml",
-        "secrets.toml",
-        ".secrets",
-        "kubeconfig",
-        "id_rsa",
-        "id_dsa",
-        "id_ecdsa",
-        "id_ed25519",
-        "id_ecdsa_sk",
-        "id_ed25519_sk",
-        "logins.json",
-        "key4.db",
-        "wallet.dat",
-        "terraform.tfstate",
-        "service-account.json",
-        "wpa_supplicant.conf",
-        "rclone.conf",
-        "etc/shadow",
-        "etc/shadow-",
-        "etc/gshadow",
-        "etc/master.passwd",
-        ".kube/config",
-        ".docker/config.json",
-        ".config/gh/hosts.yml",
-        ".config/hub",
-        ".codex/auth.json",
-        ".composer/auth.json",
-        ".m2/settings.xml",
-        ".ai-cli/config.toml",
-        "etc/mysql/debian.cnf",
-        "kubernetes/admin.conf",
-    ],
+    *listed(
+        ".netrc _netrc .pgpass .my.cnf .mylogin.cnf .npmrc .pypirc .git-credentials .htpasswd "
+        ".s3cfg .boto .vault-token .env .envrc .dockercfg .authinfo .smbcredentials .msmtprc "
+        "credentials credentials.json credentials.toml credentials.yml credentials.yaml "
+        ".credentials.json credentials.tfrc.json secrets.json secrets.yml secrets.yaml "
+        "secrets.toml .secrets kubeconfig id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk "
+        "id_ed25519_sk logins.json key4.db wallet.dat terraform.tfstate service-account.json "
+        "wpa_supplicant.conf rclone.conf etc/shadow etc/shadow- etc/gshadow etc/master.passwd "
+        ".kube/config .docker/config.json .config/gh/hosts.yml .config/hub .codex/auth.json "
+        ".composer/auth.json .m2/settings.xml .ai-cli/config.toml etc/mysql/debian.cnf "
+        "kubernetes/admin.conf"
+    ),
     "Login Data",
 )
 # Folders that hold little else than one of those files.
 _HOLDERS = (".kube", ".docker", ".config/gh", ".ai-cli")
-_ENDINGS = tuple(
-    [
-        ".key",
-        ".p12",
-        ".pfx",
-        ".jks",
-        ".keystore",
-        ".kdbx",
-        ".ppk",
-        ".keytab",
-        ".env",
-        "_rsa",
-        "_ed25519",
-        "_key",
-    ]
-)
+_ENDINGS = listed(".key .p12 .pfx .jks .keystore .kdbx .ppk .keytab .env _rsa _ed25519 _key")
 _TEMPLATES = (".example", ".sample", ".template", ".dist", ".pub")
 _PUBLIC_PEM = ("cert", "chain", "pub", "ca.", "ca-", "crt", "csr", "bundle")
 
 _SECRET_WORDS = frozenset(
-    [
-        "KEY",
-        "KEYS",
-        "PASS",
-        "PWD",
-        "PAT",
-        "AUTH",
-        "CREDENTIAL",
-        "CREDENTIALS",
-        "DSN",
-        "COOKIE",
-        "PASSPHRASE",
-        "WEBHOOK",
-    ]
+    listed("KEY KEYS PASS PWD PAT AUTH CREDENTIAL CREDENTIALS DSN COOKIE PASSPHRASE WEBHOOK")
 )
 _SECRET_PARTS = ("SECRET", "TOKEN", "PASSWORD", "PASSWD", "APIKEY")
 

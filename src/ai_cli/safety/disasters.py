@@ -2,102 +2,36 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from ai_cli.core.effects import Action
 from ai_cli.safety import values
 from ai_cli.safety.reading import Scope
+from ai_cli.safety.values import listed
 
-_SYSTEM = [
-    "/",
-    "/bin",
-    "/boot",
-    "/boot/efi",
-    "/boot/grub",
-    "/dev",
-    "/etc",
-    "/etc/pam.d",
-    "/etc/systemd",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/lib/modules",
-    "/lib/systemd",
-    "/lib/x86_64-linux-gnu",
-    "/lib/aarch64-linux-gnu",
-    "/nix",
-    "/nix/store",
-    "/proc",
-    "/sbin",
-    "/sys",
-    "/sys/firmware/efi/efivars",
-    "/usr",
-    "/usr/bin",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/lib/modules",
-    "/usr/lib/systemd",
-    "/usr/lib/x86_64-linux-gnu",
-    "/usr/lib/aarch64-linux-gnu",
-    "/usr/sbin",
-    "/usr/share",
-    "/var",
-    "/var/lib",
-    "/var/lib/dpkg",
-    "/var/lib/rpm",
-    "/var/lib/pacman",
-    "/Applications",
-    "/Library",
-    "/System",
-    "/System/Library",
-    "/System/Volumes/Data",
-    "/Volumes",
-    "/private",
-    "/private/etc",
-    "/private/var",
-    "/mnt/c",
-    "/mnt/c/Windows",
-]
+_SYSTEM = listed(
+    "/ /bin /boot /boot/efi /boot/grub /dev /etc /etc/pam.d /etc/systemd /lib /lib32 "
+    "/lib64 /lib/modules /lib/systemd /lib/x86_64-linux-gnu /lib/aarch64-linux-gnu /nix "
+    "/nix/store /proc /sbin /sys /sys/firmware/efi/efivars /usr /usr/bin /usr/lib "
+    "/usr/lib64 /usr/libexec /usr/lib/modules /usr/lib/systemd /usr/lib/x86_64-linux-gnu "
+    "/usr/lib/aarch64-linux-gnu /usr/sbin /usr/share /var /var/lib /var/lib/dpkg "
+    "/var/lib/rpm /var/lib/pacman /Applications /Library /System /System/Library "
+    "/System/Volumes/Data /Volumes /private /private/etc /private/var /mnt/c "
+    "/mnt/c/Windows"
+)
 _HOMES = ("/home", "/Users", "/var/home", "/mnt/c/Users")
-_VITAL_FILES = [
-    "/etc/passwd",
-    "/etc/shadow",
-    "/etc/group",
-    "/etc/fstab",
-    "/etc/sudoers",
-    "/bin/sh",
-    "/bin/bash",
-    "/usr/bin/sh",
-    "/usr/bin/bash",
-    "/usr/bin/sudo",
-    "/usr/bin/env",
-    "/sbin/init",
-    "/boot/grub/grub.cfg",
-    "/boot/vmlinuz",
-]
+_VITAL_FILES = listed(
+    "/etc/passwd /etc/shadow /etc/group /etc/fstab /etc/sudoers /bin/sh /bin/bash "
+    "/usr/bin/sh /usr/bin/bash /usr/bin/sudo /usr/bin/env /sbin/init /boot/grub/grub.cfg "
+    "/boot/vmlinuz"
+)
 _SCRATCH = ("/tmp", "/var/tmp", "/private/tmp")
 _DISKS = tuple(
     f"/dev/{name}"
-    for name in [
-        "sd",
-        "hd",
-        "vd",
-        "xvd",
-        "nvme",
-        "mmcblk",
-        "disk",
-        "rdisk",
-        "md",
-        "dm-",
-        "mapper/",
-        "root",
-        "mem",
-        "kmem",
-        "port",
-        "ada",
-        "da0",
-    ]
+    for name in listed(
+        "sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ root mem kmem port ada da0"
+    )
 )
 _VERBS = {
     Action.DELETE: "wipes",
@@ -185,7 +119,7 @@ def _is_everything(name: str) -> bool:
     )
 
 
-def _any_match(path: str, places: list[str]) -> bool:
+def _any_match(path: str, places: Sequence[str]) -> bool:
     if not values.is_glob(path):
         return path in places
     glob, slashes = values.pattern(path), path.count("/")

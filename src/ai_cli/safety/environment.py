@@ -2,102 +2,27 @@
 
 from ai_cli.core.effects import Kind, Span
 from ai_cli.safety.reading import Scope
+from ai_cli.safety.values import listed
 
 _HARMLESS = frozenset(
-    [
-        "LANG",
-        "LANGUAGE",
-        "TZ",
-        "TERM",
-        "COLUMNS",
-        "LINES",
-        "NO_COLOR",
-        "FORCE_COLOR",
-        "CLICOLOR",
-        "CLICOLOR_FORCE",
-        "LS_COLORS",
-        "GREP_COLOR",
-        "GREP_COLORS",
-        "TIME_STYLE",
-        "TIMEFORMAT",
-        "BLOCK_SIZE",
-        "BLOCKSIZE",
-        "QUOTING_STYLE",
-        "MANWIDTH",
-        "IFS",
-        "CI",
-        "DEBIAN_FRONTEND",
-        "NODE_ENV",
-        "GIT_OPTIONAL_LOCKS",
-        "GIT_TERMINAL_PROMPT",
-    ]
+    listed(
+        "LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE "
+        "LS_COLORS GREP_COLOR GREP_COLORS TIME_STYLE TIMEFORMAT BLOCK_SIZE BLOCKSIZE "
+        "QUOTING_STYLE MANWIDTH IFS CI DEBIAN_FRONTEND NODE_ENV GIT_OPTIONAL_LOCKS "
+        "GIT_TERMINAL_PROMPT"
+    )
 )
 _STEERING = frozenset(
-    [
-        "PATH",
-        "HOME",
-        "ENV",
-        "SHELL",
-        "SHELLOPTS",
-        "BASHOPTS",
-        "CDPATH",
-        "GLOBIGNORE",
-        "PROMPT_COMMAND",
-        "PS0",
-        "PS1",
-        "PS2",
-        "PS4",
-        "TMPDIR",
-        "EDITOR",
-        "VISUAL",
-        "BROWSER",
-        "PWD",
-        "POSIXLY_CORRECT",
-        "GZIP",
-        "BZIP",
-        "BZIP2",
-        "UNZIP",
-        "ZIPOPT",
-        "MORE",
-        "HISTFILE",
-        "TAPE",
-        "KUBECONFIG",
-        "ZDOTDIR",
-        "NULLCMD",
-        "READNULLCMD",
-        "path",
-        "fpath",
-        "cdpath",
-        "module_path",
-    ]
+    listed(
+        "PATH HOME ENV SHELL SHELLOPTS BASHOPTS CDPATH GLOBIGNORE PROMPT_COMMAND PS0 PS1 PS2 "
+        "PS4 TMPDIR EDITOR VISUAL BROWSER PWD POSIXLY_CORRECT GZIP BZIP BZIP2 UNZIP ZIPOPT "
+        "MORE HISTFILE TAPE KUBECONFIG ZDOTDIR NULLCMD READNULLCMD path fpath cdpath "
+        "module_path"
+    )
 )
-_STEERING_STARTS = tuple(
-    [
-        "LD_",
-        "DYLD_",
-        "GIT_",
-        "BASH_",
-        "LESS",
-        "MAN",
-        "XDG_",
-        "PYTHON",
-        "PERL",
-        "RUBY",
-        "NODE_",
-        "NPM_",
-        "npm_",
-        "PIP_",
-        "DOCKER_",
-        "SYSTEMD_",
-        "SSH_",
-        "GCONV",
-        "AWK",
-        "RIPGREP_",
-        "BAT_",
-        "OPENSSL_",
-        "JAVA_",
-        "GO",
-    ]
+_STEERING_STARTS = listed(
+    "LD_ DYLD_ GIT_ BASH_ LESS MAN XDG_ PYTHON PERL RUBY NODE_ NPM_ npm_ PIP_ DOCKER_ "
+    "SYSTEMD_ SSH_ GCONV AWK RIPGREP_ BAT_ OPENSSL_ JAVA_ GO"
 )
 
 

@@ -8,7 +8,7 @@ from ai_cli.safety import credentials, values
 from ai_cli.safety.environment import assign_in_shell
 from ai_cli.safety.reading import Scope, TooMuch
 from ai_cli.safety.syntax.nodes import ARITHMETIC, ARRAY, Node, Parameter, Substitution, Text, Word
-from ai_cli.safety.values import NAME, NAMES, TEXT, TEXTS, Clue
+from ai_cli.safety.values import NAME, NAMES, TEXT, TEXTS, Clue, listed
 
 MAX_WORDS = 1000
 MAX_VALUE = 100_000
@@ -21,30 +21,10 @@ _MARK_BRACES = str.maketrans("{,}", _OPEN + _COMMA + _CLOSE) | values.ACTIVATE
 _UNMARK = str.maketrans(_OPEN + _COMMA + _CLOSE, "{,}", _KEEP)
 _UNQUOTE = str.maketrans(" \t\n" + TEXT + NAME, _SPLIT * 3 + TEXTS + NAMES) | values.ACTIVATE
 _NUMBERS = frozenset(
-    [
-        "?",
-        "$",
-        "!",
-        "#",
-        "RANDOM",
-        "SECONDS",
-        "LINENO",
-        "UID",
-        "EUID",
-        "PPID",
-        "BASHPID",
-        "COLUMNS",
-        "LINES",
-        "EPOCHSECONDS",
-        "HOSTNAME",
-        "USER",
-        "LOGNAME",
-        "OSTYPE",
-        "OLDPWD",
-        "SHELL",
-        "BASH_VERSION",
-        "ZSH_VERSION",
-    ]
+    listed(
+        "? $ ! # RANDOM SECONDS LINENO UID EUID PPID BASHPID COLUMNS LINES EPOCHSECONDS "
+        "HOSTNAME USER LOGNAME OSTYPE OLDPWD SHELL BASH_VERSION ZSH_VERSION"
+    )
 )
 
 

@@ -65,6 +65,9 @@ REPORTS = Rule()
 LISTS = Rule(prints=Prints.NAMES)
 
 
+Subcommands = Mapping[str, Rule | Does]
+
+
 class Has:
     """A fixed effect. It serves for a call, an operand or an option alike."""
 
@@ -163,3 +166,20 @@ def runs_shell(call: "Call", value: str) -> None:
 def wraps(call: "Call") -> None:
     """The operands are a command that the program runs."""
     call.run(call.operands)
+
+
+def changes(what: str) -> Has:
+    return Has(Kind.SYSTEM, f"changes {what}")
+
+
+def removes(what: str) -> Has:
+    return Has(Kind.REMOVE, f"removes {what}")
+
+
+def destroys(what: str) -> Has:
+    return Has(Kind.DESTROY, f"deletes {what}")
+
+
+def with_operands(does: Does) -> Does:
+    """For a program that reports when it has no operands, and acts when it has some."""
+    return lambda call: does(call) if call.operands else None

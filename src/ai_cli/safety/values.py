@@ -89,3 +89,8 @@ def pattern(value: str) -> str:
 def from_outside(text: str) -> str:
     """A value for text that didn't come through the parser, such as a variable's."""
     return TEXT if RESERVED.search(text) else text
+
+
+def listed(words: str) -> tuple[str, ...]:
+    """Lets a long table be written on a few lines."""
+    return tuple(words.split())

@@ -18,6 +18,7 @@ from ai_cli.safety.rule import (
     runs_shell,
     signals,
     starts,
+    with_operands,
 )
 from ai_cli.safety.values import Clue
 
@@ -161,11 +162,6 @@ def _define(call: Call) -> None:
             call.scope.functions |= {operand.partition("=")[0]}
 
 
-def _when_given(call: Call) -> None:
-    if call.operands:
-        changes_shell(call)
-
-
 def _source(call: Call, path: str) -> None:
     piped = call.scope.reading.clues(path) or ([call.stdin] if path in ("-", "/dev/stdin") else [])
     downloaded = call.was_downloaded(path) or any(clue.downloaded for clue in piped)
@@ -295,12 +291,13 @@ RULES = [
     Rule(
         "umask ulimit hash",
         on={"rd px=": changes_shell},
-        does=_when_given,
+        does=with_operands(changes_shell),
         safe=["umask", "ulimit -n"],
         risky=["umask 077", "hash -p /bin/rm ls"],
     ),
     Rule(
-        "unalias bind bindkey complete disown fg bg enable suspend getopts rehash autoload deactivate",
+        "unalias bind bindkey complete disown fg bg enable suspend getopts rehash autoload "
+        "deactivate",
         does=changes_shell,
         risky=["unalias ls"],
     ),

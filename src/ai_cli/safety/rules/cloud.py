@@ -89,7 +89,8 @@ def _sqlite(call: Call) -> None:
 
 RULES = [
     Rule(
-        "aws gcloud gsutil az doctl flyctl fly heroku vercel netlify firebase wrangler rclone s3cmd "
+        "aws gcloud gsutil az doctl flyctl fly heroku vercel netlify firebase wrangler "
+        "rclone s3cmd "
         "gh glab eksctl pulumi",
         raw=True,
         does=_by_verb,

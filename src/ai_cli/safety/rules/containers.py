@@ -12,6 +12,7 @@ from ai_cli.safety.rule import (
     All,
     Has,
     Rule,
+    Subcommands,
     changes,
     configures,
     destroys,
@@ -79,7 +80,7 @@ _COMPOSE = Rule(
         "cp": writes_elsewhere,
     },
 )
-_CONTAINER = {
+_CONTAINER: Subcommands = {
     "ps ls list": LISTS,
     "logs top stats port diff": REPORTS,
     "inspect": _INSPECT,
@@ -91,7 +92,7 @@ _CONTAINER = {
     "cp": All(_containers, writes_elsewhere),
     "export save": _SAVE,
 }
-_IMAGE = {
+_IMAGE: Subcommands = {
     "images history": LISTS,
     "build": _builds,
     "pull": All(fetches, changes("images")),
@@ -167,10 +168,12 @@ RULES = [
             "version": Rule(options="--short", unless="--client", does=_asks_cluster),
             "completion options help .": REPORTS,
             "get": _get,
-            "describe logs top explain events api-resources api-versions cluster-info diff wait": _asks_cluster,
+            "describe logs top explain events api-resources api-versions cluster-info "
+            "diff wait": _asks_cluster,
             "auth": Rule(sub={"can-i whoami": _asks_cluster}),
             "rollout": Rule(sub={"status history": _asks_cluster, "*": _alters_cluster}),
-            "apply create patch label annotate scale set expose autoscale cordon uncordon taint": Rule(
+            "apply create patch label annotate scale set expose autoscale cordon "
+            "uncordon taint": Rule(
                 on={"--prune --force": _deletes_from_cluster}, does=_alters_cluster
             ),
             "delete drain replace": _deletes_from_cluster,

@@ -13,7 +13,8 @@ def _rewrite(call: Call, value: str = "") -> None:
 RULES = [
     Rule(
         "make gmake cmake ninja meson bazel mvn gradle ant sbt rake just task tox nox pytest jest "
-        "vitest mocha rspec phpunit pre-commit mypy pylint vite webpack rails xcodebuild hugo mkdocs",
+        "vitest mocha rspec phpunit pre-commit mypy pylint vite webpack rails xcodebuild "
+        "hugo mkdocs",
         raw=True,
         does=runs_project,
         about="--version",

@@ -51,7 +51,8 @@ def _partition(call: Call) -> None:
 
 RULES = [
     Rule(
-        "mkfs mkfs.# mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos blkdiscard "
+        "mkfs mkfs.# mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos "
+        "blkdiscard "
         "nwipe scrub pvcreate",
         raw=True,
         does=_erases,

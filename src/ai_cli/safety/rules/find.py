@@ -6,108 +6,30 @@ from ai_cli.core.effects import Action, Found
 from ai_cli.safety import values
 from ai_cli.safety.call import Call
 from ai_cli.safety.rule import Prints, Rule, overwrites, starts
-from ai_cli.safety.values import Clue
+from ai_cli.safety.values import Clue, listed
 
-_NAME_TESTS = ["-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename"]
+_NAME_TESTS = listed("-name -iname -path -ipath -wholename -iwholename")
 _WITH_VALUE = frozenset(
-    [
-        "-amin",
-        "-anewer",
-        "-atime",
-        "-cmin",
-        "-cnewer",
-        "-ctime",
-        "-mmin",
-        "-mnewer",
-        "-mtime",
-        "-newer",
-        "-Bmin",
-        "-Bnewer",
-        "-Btime",
-        "-fstype",
-        "-gid",
-        "-group",
-        "-uid",
-        "-user",
-        "-inum",
-        "-links",
-        "-lname",
-        "-ilname",
-        "-regex",
-        "-iregex",
-        "-regextype",
-        "-perm",
-        "-samefile",
-        "-size",
-        "-type",
-        "-xtype",
-        "-used",
-        "-context",
-        "-maxdepth",
-        "-mindepth",
-        "-flags",
-        "-xattrname",
-    ]
+    listed(
+        "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mnewer -mtime -newer -Bmin -Bnewer "
+        "-Btime -fstype -gid -group -uid -user -inum -links -lname -ilname -regex -iregex "
+        "-regextype -perm -samefile -size -type -xtype -used -context -maxdepth -mindepth "
+        "-flags -xattrname"
+    )
     + _NAME_TESTS
 )
 _PLAIN = frozenset(
-    [
-        "(",
-        ")",
-        "!",
-        ",",
-        "-not",
-        "-a",
-        "-and",
-        "-o",
-        "-or",
-        "-true",
-        "-false",
-        "-empty",
-        "-executable",
-        "-readable",
-        "-writable",
-        "-nouser",
-        "-nogroup",
-        "-prune",
-        "-quit",
-        "-depth",
-        "-d",
-        "-daystart",
-        "-follow",
-        "-mount",
-        "-xdev",
-        "-noleaf",
-        "-warn",
-        "-nowarn",
-        "-acl",
-        "-xattr",
-        "-sparse",
-        "-ignore_readdir_race",
-        "-noignore_readdir_race",
-        "-help",
-        "--help",
-        "-version",
-        "--version",
-    ]
+    listed(
+        "( ) ! , -not -a -and -o -or -true -false -empty -executable -readable -writable "
+        "-nouser -nogroup -prune -quit -depth -d -daystart -follow -mount -xdev -noleaf -warn "
+        "-nowarn -acl -xattr -sparse -ignore_readdir_race -noignore_readdir_race -help --help "
+        "-version --version"
+    )
 )
 _PRINTS = {"-print": 0, "-print0": 0, "-ls": 0, "-printf": 1}
 _WRITES = {"-fprint": 1, "-fprint0": 1, "-fls": 1, "-fprintf": 2}
 _RUNS = ("-exec", "-execdir", "-ok", "-okdir")
-_NOT_SELECTIVE = [
-    "-depth",
-    "-d",
-    "-xdev",
-    "-mount",
-    "-mindepth",
-    "-maxdepth",
-    "-follow",
-    "-writable",
-    "-true",
-    "-a",
-    "(",
-    ")",
-]
+_NOT_SELECTIVE = listed("-depth -d -xdev -mount -mindepth -maxdepth -follow -writable -true -a ( )")
 
 Term = list[str]
 

@@ -12,6 +12,7 @@ from ai_cli.safety.rule import (
     Has,
     Prints,
     Rule,
+    Subcommands,
     destroys,
     enters,
     fetches,
@@ -211,7 +212,7 @@ _STASH = Rule(
     does=_updates,
 )
 
-_SUBCOMMANDS = {
+_SUBCOMMANDS: Subcommands = {
     "status shortlog show-ref show-branch ls-tree count-objects cherry check-ignore check-attr "
     "check-ref-format var version verify-pack for-each-ref name-rev stripspace patch-id .": REPORTS,
     "rev-parse merge-base ls-files describe": LISTS,
@@ -236,9 +237,11 @@ _SUBCOMMANDS = {
     ),
     "config": Rule(
         options="--get|--get-all|--get-regexp|--get-urlmatch -l|--list --global --local --system "
-        "--worktree --show-origin --show-scope --name-only --type= --bool --int --default= -z --all",
+        "--worktree --show-origin --show-scope --name-only --type= --bool --int --default= "
+        "-z --all",
         on={
-            "--add --unset --unset-all --replace-all --rename-section --remove-section": _configures,
+            "--add --unset --unset-all --replace-all --rename-section "
+            "--remove-section": _configures,
             "-e|--edit": starts,
             "-f|--file=": lambda call, path: call.files.read(path),
         },

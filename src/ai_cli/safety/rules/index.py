@@ -15,6 +15,34 @@ MODULES = {
         " setopt shift shopt sleep source suspend test times trap true type typeset ulimit umask"
         " unalias unset unsetopt usleep wait whence where "
     ),
+    "cloud": (
+        " ansible ansible-playbook aws az clickhouse-client cqlsh createdb createuser doctl"
+        " dropdb dropuser duckdb eksctl firebase fly flyctl gcloud gh glab gsutil heroku hg"
+        " mariadb mongo mongodump mongoexport mongorestore mongosh mycli mysql mysqladmin"
+        " mysqldump netlify pg_dump pg_dumpall pg_restore pgcli psql pulumi rclone redis-cli"
+        " reindexdb s3cmd salt sqlite3 svn terraform terragrunt tofu vacuumdb valkey-cli vercel"
+        " wrangler "
+    ),
+    "containers": (
+        " colima docker docker-compose gitk helm incus k3d k9s kind kubectl lazydocker lazygit"
+        " limactl lxc minikube multipass nerdctl oc podman podman-compose tig vagrant virsh "
+    ),
+    "development": (
+        " ant autopep8 bazel black clang-format cmake ctags eslint flake8 gmake gofmt goimports"
+        " gradle hadolint hugo isort jest just make meson mkdocs mocha mvn mypy ninja nox"
+        " phpunit pre-commit prettier protoc pycodestyle pyflakes pylint pytest rails rake rspec"
+        " rubocop ruff rustfmt sbt shellcheck shfmt strip stylelint task tox virtualenv vite"
+        " vitest webpack xcodebuild yamllint "
+    ),
+    "disks": (
+        " badblocks blkdiscard blkid btrfs cfdisk cryptsetup ddrescue dumpe2fs e2fsck eject"
+        " fdisk fsck fsck.# fstrim fusermount gdisk growpart hdparm losetup lvcreate lvdisplay"
+        " lvextend lvreduce lvremove lvresize lvs mdadm mkdosfs mke2fs mkfs mkfs.# mkntfs mkswap"
+        " mount newfs newfs_apfs newfs_hfs newfs_msdos nvme nwipe parted partprobe pvcreate"
+        " pvdisplay pvremove pvs resize2fs scrub sfdisk sgdisk smartctl sshfs swapoff swapon"
+        " tune2fs udisksctl umount vgcreate vgdisplay vgextend vgremove vgs wipefs xfs_growfs"
+        " xfs_repair zfs zpool "
+    ),
     "files": (
         " chattr chcon chflags chgrp chmod chown cp csplit dcfldd dd dos2unix fallocate fromdos"
         " gcp gdd gmv grm gshred install link ln mac2unix mkdir mkfifo mknod mktemp mmv mv patch"
@@ -22,13 +50,75 @@ MODULES = {
         " split sponge srm tee todos touch trash trash-put truncate unix2dos unlink wipe xattr "
     ),
     "find": (" bfs fd fdfind find gfind locate mdfind mlocate plocate whereis which "),
+    "git": (" git "),
+    "keys": (
+        " age bw certbot gopass gpg gpg-agent gpg2 htpasswd keytool mkcert op openssl pass"
+        " secret-tool security sops ssh-add ssh-agent ssh-keygen vault "
+    ),
+    "languages": (
+        " R Rscript as asdf bun bundle bunx c++ cargo cc clang clang++ composer conda deno"
+        " dotnet elixir expect fnm g++ gcc gem gfortran ghci go groovy ipython irb java javac"
+        " julia jupyter kotlinc ld lua luajit mamba micromamba mise node nodejs npm npx nvcc nvm"
+        " osascript pdm perl php pip pip# pipenv pipx pkg-config pnpm pnpx poetry pwsh pyenv"
+        " pypy pypy# python python# rbenv ruby rustc rustup scala swift tclsh ts-node tsc tsx uv"
+        " uvx volta yarn "
+    ),
     "listing": (
         " addr2line apropos c++filt cloc df dir du duf dust exa eza fdupes file filefrag fzf gdu"
         " getcap getfacl getfattr gls gstat info jdupes ldd lf ls lsattr lsd man manpath mc mdls"
         " mountpoint namei ncdu nm nnn objdump otool ranger readelf scc size stat tokei tree"
         " vdir whatis yazi "
     ),
+    "macos": (
+        " asr codesign csrutil defaults diskutil dot_clean dscacheutil dscl fdesetup hdiutil"
+        " hostinfo iconutil installer ioreg ipconfig kextload kextstat kextunload launchctl log"
+        " mas mdutil memory_pressure networksetup nvram pbpaste pkgutil plutil pmset purge"
+        " qlmanage screencapture scutil shortcuts sips softwareupdate spctl sw_vers sysadminctl"
+        " system_profiler systemsetup tccutil textutil tmutil vm_stat xcode-select xcrun "
+    ),
+    "media": (
+        " convert cwebp dot exiftool ffmpeg ffprobe gs identify jpegoptim lame latexmk"
+        " libreoffice magick mediainfo mogrify optipng pandoc pdffonts pdfinfo pdflatex pdftk"
+        " pdftoppm pdftotext pdfunite pngquant qpdf qrencode soffice sox soxi tesseract xelatex "
+    ),
+    "network": (
+        " ab aria2c arp arping curl dhclient dig drill ethtool firewall-cmd ftp hey host http"
+        " https ifconfig ip ip6tables ipcalc iperf3 iptables iw iwconfig iwgetid lftp links lynx"
+        " mail mailx mosh mtr mutt nc ncat netcat netplan netstat nft ngrok nmap nmcli nslookup"
+        " pfctl ping ping6 route scp sendmail sftp socat speedtest speedtest-cli ss ssh"
+        " ssh-copy-id ssh-keyscan tc tcpdump telnet tldr tracepath traceroute tshark ufw w3m wg"
+        " wg-quick wget whois wrk xh youtube-dl yt-dlp "
+    ),
+    "packages": (
+        " add-apt-repository apk apt apt-cache apt-get apt-key apt-mark aptitude brew dnf dpkg"
+        " dpkg-query flatpak microdnf nix-collect-garbage nix-env pacman paru port rpm snap yay"
+        " yum zypper "
+    ),
+    "processes": (
+        " apachectl at atop atq atrm batch bootctl bpftrace btop chkconfig coredumpctl cpulimit"
+        " crontab dtrace fuser gdb halt hostnamectl htop init journalctl killall killall5 lldb"
+        " localectl loginctl lsfd lslocks lsns lsof networkctl nginx perf pgrep pidof pidstat"
+        " pkill pm2 pmap poweroff procs prtstat ps pstree pwdx rc-service reboot renice"
+        " resolvectl runlevel service shutdown skill smem supervisorctl systemctl"
+        " systemd-analyze systemd-cgls systemd-cgtop systemd-detect-virt telinit timedatectl"
+        " tmux top update-rc.d w xkill "
+    ),
     "sed": (" gsed sed "),
+    "system": (
+        " acpi addgroup adduser afplay alternatives arch cancel catman chage chfn chpasswd chsh"
+        " clear clip.exe code date deluser dircolors dmesg dmidecode dnsdomainname domainname"
+        " dpkg-reconfigure ed efibootmgr emacs espeak ex fastfetch fc-cache fc-list fc-match"
+        " findmnt finger free gdate getconf getenforce getent gio glxinfo gpasswd groupadd"
+        " groupdel groupmod groups grub-install gsettings hostid hostname hwclock hx id idea"
+        " infocmp insmod iostat ipcrm ipcs last lastb lastlog ldconfig locale locale-gen logger"
+        " logname logrotate lp lpq lpr lprm lpstat lsb_release lsblk lscpu lshw lsipc lslogins"
+        " lsmem lsmod lspci lsscsi lsusb mandb micro mkinitcpio modinfo modprobe mpstat nano"
+        " neofetch notify-send ntpdate numastat nvidia-smi nvim open paplay passwd pbcopy pico"
+        " pinky rmmod sar say sensors sestatus setenforce stty subl sync sysctl tput tty uname"
+        " update-alternatives update-ca-certificates update-grub update-initramfs updatedb"
+        " upower uptime useradd userdel usermod users vi view vim vimdiff vipw visudo vmstat"
+        " wall who whoami wl-copy write xclip xdg-open xdpyinfo xrandr xsel zdump "
+    ),
     "text": (
         " ack ag agrep b2sum b3sum banner base32 base64 basename basenc bat batcat bc bzcat"
         " bzdiff bzgrep bzless cal cat cksum cmp col colordiff colrm column comm cowsay crc32"

@@ -32,7 +32,7 @@ def _encode(call: Call) -> None:
         reads(call, path)
 
 
-_OPENSSL_WRITES = {
+_OPENSSL_WRITES: dict[str, Uses] = {
     "-out= -keyout= -writerand= -CAserial=": overwrites,
     "-CAcreateserial": writes_elsewhere,
     "-engine= -provider= -config=": starts,

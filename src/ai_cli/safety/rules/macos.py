@@ -127,7 +127,8 @@ RULES = [
     Rule(
         "tmutil",
         sub={
-            "status listbackups latestbackup listlocalsnapshots destinationinfo isexcluded": REPORTS,
+            "status listbackups latestbackup listlocalsnapshots destinationinfo "
+            "isexcluded": REPORTS,
             "delete deletelocalsnapshots thinlocalsnapshots": destroys("backups"),
             "*": administers,
         },

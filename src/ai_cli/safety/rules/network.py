@@ -12,6 +12,7 @@ from ai_cli.safety.rule import (
     All,
     Has,
     Rule,
+    Subcommands,
     destroys,
     fetches,
     overwrites,
@@ -133,7 +134,7 @@ def _ifconfig(call: Call) -> None:
         _rewires(call)
 
 
-_IP_VERBS = {". show sh list ls lst get": REPORTS, "exec": starts, "*": _rewires}
+_IP_VERBS: Subcommands = {". show sh list ls lst get": REPORTS, "exec": starts, "*": _rewires}
 
 RULES = [
     Rule(

@@ -106,7 +106,8 @@ RULES = [
             "show-environment": Has(Kind.CREDENTIALS, "prints variables, which may hold secrets"),
             "start stop restart reload try-restart reload-or-restart kill daemon-reload "
             "reset-failed": _services,
-            "enable disable mask unmask reenable preset link revert set-default set-property": administers,
+            "enable disable mask unmask reenable preset link revert set-default "
+            "set-property": administers,
             "reboot poweroff halt suspend hibernate kexec rescue emergency isolate": _powers_off,
             "edit": starts,
         },

@@ -53,9 +53,11 @@ RULES = [
         safe=["find . -user $(whoami)", "uname -a"],
     ),
     Rule(
-        "who last lastb uptime free vmstat iostat mpstat lscpu lsmem lsblk lspci lsusb lsmod lsscsi "
+        "who last lastb uptime free vmstat iostat mpstat lscpu lsmem lsblk lspci lsusb "
+        "lsmod lsscsi "
         "lsipc lslogins lsb_release modinfo findmnt ipcs getenforce sestatus acpi pinky zdump "
-        "clear tput infocmp dircolors fc-list fc-match neofetch fastfetch glxinfo xdpyinfo numastat",
+        "clear tput infocmp dircolors fc-list fc-match neofetch fastfetch glxinfo xdpyinfo "
+        "numastat",
         needs=(Need.INTERFACES, Need.SIGNALS),
         safe=["lsblk -f", "last -n 5"],
     ),
@@ -149,7 +151,8 @@ RULES = [
     ),
     Rule(
         "modprobe rmmod insmod setenforce update-grub grub-install update-initramfs mkinitcpio "
-        "locale-gen dpkg-reconfigure update-ca-certificates updatedb mandb catman fc-cache logrotate "
+        "locale-gen dpkg-reconfigure update-ca-certificates updatedb mandb catman fc-cache "
+        "logrotate "
         "ipcrm ntpdate efibootmgr sync",
         does=administers,
         risky=["modprobe kvm"],
