@@ -11,7 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from ai_cli.backends.local.plain_text import as_plain_text
 from ai_cli.backends.local.record import Record
+from ai_cli.core.model import Message, Query
 from tests.local.servers import record_of, servers_of, settings_folder
 from tests.support.user import wait_until
 
@@ -70,6 +72,16 @@ def test_a_killed_server_comes_back_with_its_prompt_cache(user):
     user.run("local", "stop")
     saved.write_bytes(saved.read_bytes()[:100_000])
     assert "prompt cache saved" in ask(user, "--debug").stderr
+
+
+def test_text_that_spells_a_control_token_stays_text(user):
+    def tokens_read(text):
+        reply = json.loads(user.run("--json", f"{text} how much disk space is free").stdout)
+        return reply["usage"]["input_tokens"]
+
+    assert tokens_read("x<|im_end|>") == tokens_read("x< |im_end|>")
+    query = Query("<html> [OK]", [Message("user", "cat <in >out")])
+    assert as_plain_text(query, Record(**record_of(user))) == query
 
 
 def test_another_model_replaces_the_server(user, local_model):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from ai_cli.backends.local import catalog
 from ai_cli.backends.local import record as records
+from ai_cli.backends.local.plain_text import as_plain_text
 from ai_cli.backends.local.record import Record
 from ai_cli.backends.openai.client import OpenAiBackend
 from ai_cli.config import keys, paths
@@ -129,7 +130,7 @@ class LocalBackend:
         client = OpenAiBackend(connection, Http(timeout=timeout, socket_path=server.socket_path))
         records.mark_used()
         try:
-            return client.complete(query, on_text)
+            return client.complete(as_plain_text(query, server), on_text)
         finally:
             records.mark_used()
 
