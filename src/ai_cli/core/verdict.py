@@ -19,10 +19,11 @@ class Need(Enum):
     """Something that a safe command can't do without, and that confinement would take away."""
 
     PROCESSES = auto()  # Looks into other processes, as `lsof` does.
-    SIGNALS = auto()  # Signals its own children, or probes with signal 0.
+    SIGNALS = auto()  # Signals its own children, as `timeout` does.
     SOCKETS = auto()  # Asks a local service, as `docker ps` does.
     INTERFACES = auto()  # Asks the kernel about the network, as `ip addr` does.
     SCRATCH = auto()  # Opens temporary files or `/dev/null` for writing.
+    OWN_FILES = auto()  # Keeps locks or caches of its own, as `gpg --list-keys` does.
     PRIVILEGES = auto()  # Is a set-user-ID or set-group-ID program, as `crontab -l` is.
 
 

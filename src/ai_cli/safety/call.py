@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from ai_cli.core.effects import Kind, Span
-from ai_cli.core.verdict import SimpleCommand
+from ai_cli.core.verdict import Need, SimpleCommand
 from ai_cli.safety import options, values
 from ai_cli.safety.environment import assign_in_shell, export_for_program
 from ai_cli.safety.files import Files
@@ -55,6 +55,8 @@ def run(words: Sequence[str], scope: Scope, span: Span, run_text: RunText) -> Cl
             program, tuple(literal[1:]), scope.pinned or span, scope.folder, scope.wrapped
         )
     )
+    if any(word.startswith("/proc") for word in words):
+        reading.needs.add(Need.PROCESSES)
     call = Call(program_name(words[0]), words[1:], scope, span, run_text)
     if any(clue.downloaded for clue in reading.clues(words[0])) or call.was_downloaded(words[0]):
         runs_download(call)

@@ -60,9 +60,8 @@ def disaster(scope: Scope, action: Action, value: str, recursive: bool) -> str |
                 return "overwrites a disk"
             if path == "/proc/sysrq-trigger":
                 return "can crash the system"
-        if action in (Action.DELETE, Action.SHRED, Action.OVERWRITE, Action.MOVE):
-            if _is_vital_file(path):
-                return f"destroys {values.shown(path)}, which the system needs"
+        if action not in (Action.EDIT, Action.MODE, Action.OWNER) and _is_vital_file(path):
+            return f"destroys {values.shown(path)}, which the system needs"
         if place := vital_place(scope, path, recursive or deep or action is Action.MOVE):
             return f"{_VERBS[action]} {place}{caveat}"
     return None

@@ -37,9 +37,9 @@ class Expander:
     def fields(self, word: Word) -> list[str]:
         """The arguments that a word becomes."""
         first = word[0]
-        if len(word) == 1 and isinstance(first, Text):
-            if first.quoted or not re.search(r"[~{*?\[]", first.text):
-                return [first.text]
+        lone = len(word) == 1 and isinstance(first, Text) and first
+        if lone and (lone.quoted or not re.search(r"[~{*?\[]", lone.text)):
+            return [lone.text]
         marked = "".join(self._marked(part) for part in word)
         if len(marked) > MAX_VALUE:
             raise TooMuch
@@ -116,9 +116,9 @@ class Expander:
             return self._arithmetic(operand)
         if operator == ARRAY:
             return scope.either(*operand.translate(values.ACTIVATE).split())
-        if credentials.is_secret_variable(part.name) and operator not in ("length", ":+", "+"):
-            if part.name not in scope.variables:
-                scope.add(Kind.CREDENTIALS, f"uses the secret in ${part.name}", self._span)
+        shows = operator not in ("length", ":+", "+") and part.name not in scope.variables
+        if shows and credentials.is_secret_variable(part.name):
+            scope.add(Kind.CREDENTIALS, f"uses the secret in ${part.name}", self._span)
         value = scope.lookup(part.name)
         if operator == "length" or (value is None and part.name in _NUMBERS):
             return NAME
@@ -143,14 +143,10 @@ class Expander:
             if known:
                 return value if value or ":" not in operator else operand
             return value if value.startswith(TEXT) else self._scope.either(value, operand)
-        if (
-            operator in ("%", "%%", "#", "##")
-            and known
-            and re.fullmatch(r"\*?[\w./-]*\*?", operand)
-        ):
-            # A quoted star looks the same here, so a value that holds one is left unknown.
-            if "*" not in value:
-                return _trimmed(value, operator, operand)
+        # A quoted star looks the same here, so a value that holds one is left unknown.
+        simple = known and "*" not in value and re.fullmatch(r"\*?[\w./-]*\*?", operand)
+        if operator in ("%", "%%", "#", "##") and simple:
+            return _trimmed(value, operator, operand)
         if operator in ("[@]", "[*]"):
             return self._scope.either(value).translate(_UNQUOTE)
         if operator in ("%", "%%", "^", ",") or (operator in ("#", "##") and operand.endswith("/")):

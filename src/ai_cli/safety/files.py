@@ -60,12 +60,13 @@ class Files:
         if value in ("", "-") or self._is_socket(value):
             return
         scope = self._scope
+        if value.startswith("/proc"):
+            scope.reading.needs.add(Need.PROCESSES)
         file = FileEffect(Action.READ, self.paths(value), recursive=recursive)
         self._add(Kind.READ, REASONS[Action.READ], file)
         self.guard_secrets(value)
-        if recursive and scope.absolute(value) in ("/", scope.reading.facts.home):
-            if value != ".":
-                self._add(Kind.CREDENTIALS, "reads a whole home folder, with its credentials")
+        if recursive and value != "." and scope.absolute(value) in ("/", scope.reading.facts.home):
+            self._add(Kind.CREDENTIALS, "reads a whole home folder, with its credentials")
 
     def guard_secrets(self, value: str) -> None:
         scope = self._scope

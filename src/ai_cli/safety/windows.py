@@ -42,6 +42,9 @@ _PLAIN_BLOCK = (
     r"(?i)\{(?:\s|\$_(?:\.\w+)*+(?!\s*[(=])|\$(?:true|false|null)\b|-[a-z]+\b|'[^']*'|\"[^\"$`]*\""
     r"|(?<=\s)\d[\d.]*(?:[kmgt]b)?\b)*\}"
 )
+_WHOLE_LISTING = (
+    r"(?i)\s*(?:get-childitem|gci|dir|ls)\s+(?:-path )?(\S+)(?: -(?:recurse|force))*\s*\|\s*"
+)
 _VITAL = (
     r"(?:[a-z]:|%systemdrive%|\$env:systemdrive)?(?:/(?:windows(?:/system32)?|users(?:/[^/]+)?"
     r"|program files(?: \(x86\))?|programdata))?|~|\$home|hklm:(?:/software|/system)?"
@@ -83,7 +86,7 @@ def _stage(words: list[str], span: Span, scope: Scope, command: str) -> None:
         recursive = re.search(r"(?i)\s(-r\w*|-fr|/s)\b", command)
         # The paths may come down a pipe: `Get-ChildItem C:\ | Remove-Item -Recurse`.
         before = re.fullmatch(
-            r"(?i)\s*(?:get-childitem|gci|dir|ls)\s+(?:-path )?(\S+)(?: -(?:recurse|force))*\s*\|\s*",
+            _WHOLE_LISTING,
             command[: span.start],
         )
         piped = [before[1].replace("\\", "/").strip("'\"")] if before else []
@@ -108,11 +111,12 @@ def _stage(words: list[str], span: Span, scope: Scope, command: str) -> None:
         for path in paths
     ):
         add(Kind.CREDENTIALS, "reads variables or another machine")
-    if any(credentials.is_credential(path.lower().translate(values.ACTIVATE)) for path in paths):
-        if name in _SHOWS_CONTENTS or re.search(
-            r"(?i)\|\s*(get-content|gc|select-string|sls)", command
-        ):
-            add(Kind.CREDENTIALS, "reads credentials")
+    shown = name in _SHOWS_CONTENTS or re.search(
+        r"(?i)\|\s*(get-content|gc|select-str|sls)", command
+    )
+    globs = (path.lower().translate(values.ACTIVATE) for path in paths if path)
+    if shown and any(map(credentials.is_credential, globs)):
+        add(Kind.CREDENTIALS, "reads credentials")
 
 
 def _is_plain(word: str, name: str, shell: str) -> bool:

@@ -177,9 +177,10 @@ def _synchronise(call: Call) -> None:
     if prunes:
         call.files.change(Action.DELETE, call.files.under(destination), recursive=True)
         # Only a source that ends in a slash is matched against the destination itself.
-        if any(source.endswith(("/", "/.")) or source == "." for source in sources):
-            if reason := disasters.disaster(call.scope, Action.DELETE, destination, recursive=True):
-                call.add(Kind.WRECK, reason)
+        mirrors = any(source.endswith(("/", "/.")) or source == "." for source in sources)
+        reason = disasters.disaster(call.scope, Action.DELETE, destination, recursive=True)
+        if mirrors and reason:
+            call.add(Kind.WRECK, reason)
 
 
 _TAR = Rule(

@@ -4,7 +4,6 @@ import posixpath
 import re
 
 from ai_cli.core.effects import Action, Kind, Named
-from ai_cli.core.verdict import Need
 from ai_cli.safety import credentials, values
 from ai_cli.safety.call import Call
 from ai_cli.safety.rule import (
@@ -207,8 +206,9 @@ def _kill(call: Call) -> None:
     words = call.arguments
     if words[:1] in (["-l"], ["-L"], ["--list"]):
         return
-    if words[:1] == ["-0"] and all(re.fullmatch(r"[\d\x05\x06].?\d*", word) for word in words[1:]):
-        call.scope.reading.needs.add(Need.SIGNALS)
+    if words[:1] == ["-0"] and not any(
+        word.startswith("-") or values.may_be_option(word) for word in words[1:]
+    ):
         return
     signals(call)
     if "-1" in words[1:] or (words[-1:] == ["1"] and re.search(r"9|KILL|SEGV|ABRT", words[0])):

@@ -3,6 +3,7 @@
 import re
 
 from ai_cli.core.effects import Kind
+from ai_cli.core.verdict import Need
 from ai_cli.safety.call import Call
 from ai_cli.safety.rule import (
     REPORTS,
@@ -134,6 +135,7 @@ RULES = [
         single_dash=True,
         strict=True,
         does=_sqlite,
+        needs=(Need.OWN_FILES,),
         safe=["sqlite3 -readonly a.db 'select count(*) from t'"],
         risky=["sqlite3 a.db 'delete from t'", "sqlite3 -readonly a.db '.shell rm a'"],
     ),
@@ -155,6 +157,7 @@ RULES = [
             "log list ls cat blame": fetches,
             "commit ci push": sends,
         },
+        needs=(Need.OWN_FILES,),
         safe=["svn status"],
         risky=["svn revert -R ."],
     ),

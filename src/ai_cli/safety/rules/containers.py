@@ -57,6 +57,12 @@ def _mounts(call: Call, value: str) -> None:
         )
 
 
+def _engine(call: Call) -> None:
+    host = call.scope.lookup("DOCKER_HOST")
+    if host and not host.startswith("unix:"):
+        fetches(call)
+
+
 _INSPECT = Rule(options="-f|--format=", does=_inspect)
 _RUN = Rule(on={"-v|--volume= --mount=": _mounts}, does=_inside)
 _REMOVE = Rule(on={"-v|--volumes": _volumes}, does=destroys("containers and the data in them"))
@@ -102,52 +108,63 @@ _IMAGE: Subcommands = {
 }
 _QUERIES = "ls list inspect ps logs show"
 
+_DOCKER = Rule(
+    "docker",
+    "-l|--log-level= -D|--debug",
+    on={"-H|--host= -c|--context= --remote": fetches, "--config=": configures},
+    does=_engine,
+    sub={
+        **_CONTAINER,
+        **_IMAGE,
+        "version info events help .": REPORTS,
+        "container": Rule(sub=_CONTAINER),
+        "image": Rule(
+            sub={**_IMAGE, _QUERIES: LISTS, "rm prune": removes("images"), "save": _SAVE}
+        ),
+        "volume": Rule(
+            sub={_QUERIES: LISTS, "create": changes("volumes"), "rm remove prune": _volumes}
+        ),
+        "network context node service stack plugin pod machine": Rule(
+            sub={
+                _QUERIES: LISTS,
+                "rm remove prune": removes("container resources"),
+                "*": configures,
+            }
+        ),
+        "buildx builder": Rule(
+            sub={"ls du version": REPORTS, "build bake": _builds, "prune rm": removes("caches")}
+        ),
+        "system": Rule(
+            sub={
+                "df info events": REPORTS,
+                "prune reset": Rule(
+                    on={"--volumes": _volumes}, does=destroys("unused containers and images")
+                ),
+            }
+        ),
+        "compose": _COMPOSE,
+        "login logout": All(sends, configures),
+        "search manifest": fetches,
+    },
+    about="--version --help -v",
+    needs=(Need.SOCKETS,),
+    safe=["docker logs -f web", "docker compose -f a.yml ps", "docker inspect $(docker ps -q)"],
+    risky=["docker rm -f web", "docker -H ssh://a ps", "docker save a -o a.tar"],
+)
+
 RULES = [
-    Rule(
-        "docker podman nerdctl",
-        "-l|--log-level= -D|--debug",
-        on={"-H|--host= -c|--context= --remote": fetches, "--config=": configures},
-        sub={
-            **_CONTAINER,
-            **_IMAGE,
-            "version info events help .": REPORTS,
-            "container": Rule(sub=_CONTAINER),
-            "image": Rule(
-                sub={**_IMAGE, _QUERIES: LISTS, "rm prune": removes("images"), "save": _SAVE}
-            ),
-            "volume": Rule(
-                sub={_QUERIES: LISTS, "create": changes("volumes"), "rm remove prune": _volumes}
-            ),
-            "network context node service stack plugin pod machine": Rule(
-                sub={
-                    _QUERIES: LISTS,
-                    "rm remove prune": removes("container resources"),
-                    "*": configures,
-                }
-            ),
-            "buildx builder": Rule(
-                sub={"ls du version": REPORTS, "build bake": _builds, "prune rm": removes("caches")}
-            ),
-            "system": Rule(
-                sub={
-                    "df info events": REPORTS,
-                    "prune reset": Rule(
-                        on={"--volumes": _volumes}, does=destroys("unused containers and images")
-                    ),
-                }
-            ),
-            "compose": _COMPOSE,
-            "login logout": All(sends, configures),
-            "search manifest": fetches,
-        },
-        about="--version --help -v",
-        needs=(Need.SOCKETS, Need.INTERFACES),
-        safe=["docker logs -f web", "docker compose -f a.yml ps", "docker inspect $(docker ps -q)"],
-        risky=["docker rm -f web", "docker -H ssh://a ps", "docker save a -o a.tar"],
+    _DOCKER,
+    # Having no daemon, podman opens its own store and enters namespaces even to list things.
+    _DOCKER._replace(
+        names="podman nerdctl",
+        needs=(Need.SOCKETS, Need.PRIVILEGES, Need.OWN_FILES, Need.INTERFACES),
+        safe=["podman ps"],
+        risky=["podman volume prune"],
     ),
     _COMPOSE._replace(
         names="docker-compose podman-compose",
         needs=(Need.SOCKETS,),
+        does=_engine,
         safe=["docker-compose logs web"],
         risky=["docker-compose down -v"],
     ),

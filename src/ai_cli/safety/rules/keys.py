@@ -82,7 +82,7 @@ RULES = [
         },
         unless="-k|--list-keys -K|--list-secret-keys --fingerprint --verify --export",
         does=All(_keys, writes_elsewhere),
-        needs=(Need.SOCKETS,),
+        needs=(Need.SOCKETS, Need.OWN_FILES),
         safe=["gpg --list-keys"],
         risky=["gpg -d a.gpg"],
     ),

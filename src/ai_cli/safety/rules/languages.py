@@ -3,6 +3,7 @@
 import re
 
 from ai_cli.core.effects import Action, Kind
+from ai_cli.core.verdict import Need
 from ai_cli.safety import disasters, values
 from ai_cli.safety.call import Call
 from ai_cli.safety.rule import (
@@ -28,9 +29,7 @@ _task = Has(Kind.SCRIPT, "runs the project's own code")
 _publishes = Has(Kind.SEND, "publishes a package")
 _fetches_and_runs = Has(Kind.STARTS, "runs a package, which it may download first")
 _builds = All(Has(Kind.PROGRAM, "builds the project"), writes_under)
-_WIPING_CALL = (
-    r"""(?:rmtree|rm_rf|rm_r|rmSync|remove_tree)\W+(?:os\.path\.expanduser\W+)?['"]([^'"]+)"""
-)
+_WIPING_CALL = r"""(?:rmtree|rm_rf?|rmSync|remove_tree)[( ]+(?:[\w.]+\()?['"]([^'"]+)"""
 # A substitution or a plain filter that interpolates nothing but `$1` and the like.
 _PERL_TEXT = r"(?:\\[^\n]|\$[\d&]|\$(?=[/|)])|[^\\$@/\n])*"
 _PLAIN_PERL = (
@@ -149,8 +148,8 @@ RULES = [
         ],
     ),
     Rule(
-        "node nodejs php lua luajit Rscript R julia tclsh expect osascript pwsh ts-node tsx swift "
-        "java scala groovy elixir",
+        "node nodejs php lua luajit Rscript R julia tclsh expect osascript pwsh ts-node tsx "
+        "swift java scala groovy elixir",
         "-e|--eval|-p|-r= -c=",
         stops=True,
         does=_program,
@@ -182,6 +181,7 @@ RULES = [
             "run run-script test t start build dev lint *": _task,
         },
         about="--version --help -v",
+        needs=(Need.OWN_FILES,),
         safe=["npm ls -g --depth=0", "npm config get registry"],
         risky=["npm test", "yarn", "npm version patch"],
     ),
@@ -213,6 +213,7 @@ RULES = [
             "config": configures,
         },
         about="--version --help -V",
+        needs=(Need.OWN_FILES,),
         safe=["conda env list", "uv pip list", "gem list"],
         risky=["uv run a.py", "poetry add rich"],
     ),
@@ -230,6 +231,7 @@ RULES = [
             "build b check c clippy doc test t run r bench": _task,
         },
         about="--version --help -V",
+        needs=(Need.OWN_FILES,),
         safe=["cargo install --list"],
         risky=["cargo build"],
     ),
@@ -243,6 +245,7 @@ RULES = [
             "mod fmt work clean build": writes_under,
             "run test generate vet tool": _task,
         },
+        needs=(Need.OWN_FILES,),
         safe=["go env GOPATH", "go version"],
         risky=["go env -w A=1", "go test ./..."],
     ),
@@ -256,6 +259,7 @@ RULES = [
             "exec run": _task,
             "*": configures,
         },
+        needs=(Need.OWN_FILES,),
         safe=["pyenv versions"],
         risky=["nvm use 20"],
     ),

@@ -36,6 +36,16 @@ def _remove(call: Call, value: str = "") -> None:
         call.add(Kind.WRECK, "removes a package that the system needs")
 
 
+def _apt_installs(call: Call) -> None:
+    if not call.has("-s"):
+        installs(call)
+
+
+def _apt_removes(call: Call) -> None:
+    if not call.has("-s"):
+        _remove(call)
+
+
 def _pacman(call: Call) -> None:
     if call.has("-R"):
         _remove(call)
@@ -54,18 +64,14 @@ RULES = [
     Rule(
         "apt apt-get aptitude apt-cache apt-mark",
         "-y|--yes -q|--quiet -t= -f|--fix-broken --no-install-recommends --installed --upgradable "
-        "--purge --reinstall --only-upgrade -a|--all-versions",
+        "-s|--simulate|--dry-run --purge --reinstall --only-upgrade -a|--all-versions",
         on={"-o|--option= -c|--config-file=": starts},
         shares_options=True,
         sub={
             "list search show showpkg policy depends rdepends madison pkgnames stats showhold "
             "showmanual showauto why": REPORTS,
-            "install reinstall upgrade full-upgrade dist-upgrade build-dep": Rule(
-                unless="-s|--simulate|--dry-run", does=installs
-            ),
-            "remove purge autoremove autopurge": Rule(
-                unless="-s|--simulate|--dry-run", does=_remove
-            ),
+            "install reinstall upgrade full-upgrade dist-upgrade build-dep": _apt_installs,
+            "remove purge autoremove autopurge": _apt_removes,
             "update": _refreshes,
             "clean autoclean": clears_cache,
             "download source": All(fetches, writes_under),
@@ -95,6 +101,7 @@ RULES = [
         on={"-e|--erase": _remove, "--qf|--queryformat=": _rpm_query},
         unless="-q|--query",
         does=installs,
+        needs=(Need.OWN_FILES,),
         safe=["rpm -qi bash"],
         risky=["rpm -ivh a.rpm"],
     ),
@@ -111,6 +118,7 @@ RULES = [
             "remove rm erase autoremove": _remove,
             "clean": clears_cache,
         },
+        needs=(Need.OWN_FILES,),
         safe=["dnf list installed"],
         risky=["yum install git"],
     ),
@@ -148,6 +156,7 @@ RULES = [
         },
         unless="--prefix --cellar --cache --repository",
         about="--version --help -v",
+        needs=(Need.OWN_FILES,),
         safe=["brew list --versions", "brew --prefix openssl", "brew services list"],
         risky=["brew install jq"],
     ),

@@ -27,7 +27,7 @@ _services = changes("services")
 _powers_off = Has(Kind.REMOVE, "shuts down or restarts the machine")
 _schedules = Has(Kind.STARTS, "schedules commands")
 _INSPECTS = (Need.PROCESSES, Need.INTERFACES)
-_ASKS_SYSTEMD = (Need.SOCKETS, Need.SIGNALS, Need.PROCESSES)
+_ASKS_SYSTEMD = (Need.SOCKETS, Need.PROCESSES)
 
 
 def _ps(call: Call) -> None:
@@ -70,7 +70,7 @@ RULES = [
     Rule("pgrep pidof", prints=Prints.NAMES, needs=_INSPECTS, safe=["top -p $(pgrep -d, a)"]),
     Rule(
         "pstree pmap pwdx prtstat procs w lslocks lsns lsfd smem pidstat top htop btop atop",
-        needs=(*_INSPECTS, Need.SIGNALS),
+        needs=_INSPECTS,
         safe=["top -bn1 | head", "pstree -p"],
     ),
     Rule("lsof", prints=Prints.NAMES, needs=_INSPECTS, safe=["lsof -i :8080", "lsof +D ."]),
@@ -124,7 +124,7 @@ RULES = [
             "--rotate --flush --sync --relinquish-var --setup-keys --update-catalog "
             "--cursor-file=": administers,
         },
-        needs=(Need.SOCKETS, Need.SIGNALS),
+        needs=(Need.SOCKETS,),
         safe=["journalctl -u nginx --since today", "journalctl --disk-usage"],
         risky=["journalctl --vacuum-time=2d"],
     ),
@@ -139,7 +139,7 @@ RULES = [
             "query": fetches,
             "*": administers,
         },
-        needs=(Need.SOCKETS, Need.SIGNALS, Need.INTERFACES),
+        needs=(Need.SOCKETS, Need.INTERFACES),
         safe=["timedatectl", "systemd-analyze blame"],
         risky=["hostnamectl set-hostname a"],
     ),

@@ -58,7 +58,7 @@ RULES = [
         "lsipc lslogins lsb_release modinfo findmnt ipcs getenforce sestatus acpi pinky zdump "
         "clear tput infocmp dircolors fc-list fc-match neofetch fastfetch glxinfo xdpyinfo "
         "numastat",
-        needs=(Need.INTERFACES, Need.SIGNALS),
+        needs=(Need.INTERFACES,),
         safe=["lsblk -f", "last -n 5"],
     ),
     Rule("lastlog", on={"-C|--clear -S|--set": _accounts}, safe=["lastlog"]),

@@ -116,7 +116,6 @@ RULES = [
         "-n|--lines= -c|--bytes= -s|--sleep-interval= --pid=",
         operands=reads,
         prints=Prints.INPUT,
-        needs=(Need.SIGNALS,),
         safe=["tail -n 5 -f log"],
         risky=["head -1 ~/.pgpass"],
     ),

@@ -59,7 +59,7 @@ def _tree(text: str) -> Tree:
 
 
 def parse(text: str, offset: int = 0, depth: int = 0) -> Node:
-    """Raises `Malformed`. A part that parses but that we don't follow becomes an unreadable node."""
+    """Raises `Malformed`. A part that we don't follow becomes an unreadable node."""
     root = _tree(text)
     if root.has_error:
         raise Malformed
