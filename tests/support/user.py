@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -12,9 +13,7 @@ import pexpect
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".tools"
 AI = str(Path(sys.executable).with_name("ai"))
-PATH = os.pathsep.join(
-    [str(Path(AI).parent), str(TOOLS / "bin"), "/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin"]
-)
+PATH = os.pathsep.join([str(Path(AI).parent), str(TOOLS / "bin"), "/usr/bin", "/bin", "/usr/sbin"])
 KEY = "test-key-0123456789-not-real"
 PATIENCE = 60
 
@@ -51,7 +50,8 @@ class Pty(pexpect.spawn):
         return plain(self.raw)
 
     def see(self, text):
-        self.expect_exact(text)
+        found = self.expect_exact([text, pexpect.EOF, pexpect.TIMEOUT]) == 0
+        assert found, f"{text!r} never came after:\n{self.shown[-2000:]}"
         return self
 
     def answer(self, keys):
@@ -78,6 +78,10 @@ class User:
             "TERM": "xterm-256color",
             "LANG": "C.UTF-8",
         }
+        # Bound and not listening: `ai doctor` looks for Local Operator here, not at its real port.
+        self._closed_port = socket.socket()
+        self._closed_port.bind(("127.0.0.1", 0))
+        self.env["LOCALOP_BASE_URL"] = f"http://127.0.0.1:{self._closed_port.getsockname()[1]}"
         if server:
             self.env.update(OPENAI_BASE_URL=server.url, OPENAI_API_KEY=KEY)
         self._terminals = []
@@ -113,5 +117,6 @@ class User:
         return self.spawn("-c", f"{line}\nexit", program=shell, **env)
 
     def leave(self):
+        self._closed_port.close()
         for terminal in self._terminals:
             terminal.close(force=True)

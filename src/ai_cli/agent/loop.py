@@ -174,7 +174,7 @@ class Agent:
     def _change_setting(self, change: SettingChange, exchange: Exchange) -> Step:
         editor = self._services.settings_editor
         change = change._replace(value=self._services.redactor.restore(change.value))
-        self._frontend.show_action("Changes a setting of ai.", editor.describe(change))
+        self._frontend.show_setting_change(editor.describe(change))
         if self._mode.dry_run:
             self._record(exchange)
             return status.OK
@@ -190,11 +190,13 @@ class Agent:
         if toolbox is None or call.name not in tools:
             raise BadReply(f"The model called '{call.name}', which is no tool here.", "Try again.")
         shown = f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}"
-        self._frontend.show_action("The model wants to consult a tool.", shown)
+        self._frontend.show_tool_call(shown)
         policy = self._services.policy
         if tools[call.name].allowed:
             self._record(exchange._replace(decision=Decision.AUTO_RUN))
-        elif self._mode.dry_run or not (policy.approves or self._confirmed(exchange)):
+        elif policy.approves and not self._mode.dry_run:
+            self._record(exchange._replace(decision=Decision.APPROVED_BY_FLAG))
+        elif self._mode.dry_run or not self._confirmed(exchange):
             self.consultation.tell("The tool call was declined. Do without it.")
             return None
         with self._frontend.working(lambda: f"Consulting {call.name}..."):

@@ -21,6 +21,7 @@ from ai_cli.ui.screen import Screen
 from ai_cli.ui.theme import Theme, wants_colour
 
 if TYPE_CHECKING:
+    from ai_cli.agent.loop import Agent
     from ai_cli.agent.proposer import Proposer
     from ai_cli.core.changes import Guard
     from ai_cli.core.conversation import Attachment, Surroundings
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from ai_cli.core.model import Backend
     from ai_cli.core.protocols import SettingsEditor, Toolbox
     from ai_cli.core.verdict import Facts, Verdict
+    from ai_cli.execution.calling_shell.caller import Caller
     from ai_cli.safety.gate import Policy
     from ai_cli.shells.shell import Shell
     from ai_cli.ui.questions import Questions
@@ -38,12 +40,16 @@ _FOLLOW_THE_SETTINGS = ("settings", "connection", "policy", "backend", "proposer
 class App(ExitStack):
     """The loop's `Services`. What a part must close at the end, it registers with `callback`."""
 
-    def __init__(self, args: Namespace) -> None:
+    def __init__(self, args: Namespace, caller: "Caller | None" = None) -> None:
         super().__init__()
         self.args = args
+        # The shell whose integration started this run.
+        self.caller = caller
         self.choice = Choice(args.backend, args.model, args.endpoint, args.profile)
         self.redactor = Redactor(secret_values(os.environ))
         self.hide = self.redactor.hide
+        # Set by the interactive mode, so that its subcommands run in its shell.
+        self.live_agent: Agent | None = None
         if args.debug:
             self._start_debug_log(args.debug)
 
@@ -54,6 +60,8 @@ class App(ExitStack):
     def reload(self, choice: Choice | None = None) -> None:
         """Takes up changed settings, or another back end, model or profile."""
         self.choice = self.choice if choice is None else choice
+        if toolbox := self.__dict__.get("toolbox"):
+            toolbox.close()
         for name in _FOLLOW_THE_SETTINGS:
             self.__dict__.pop(name, None)
 
@@ -97,14 +105,15 @@ class App(ExitStack):
     def shell(self) -> "Shell":
         from ai_cli.shells.shell import detect
 
-        return detect()
+        return self.caller.shell if self.caller else detect()
 
     @cached_property
     def facts(self) -> "Facts":
         """Where `ai` was started."""
         from ai_cli.cli.wiring.place import facts_here
 
-        return facts_here(self.shell)
+        facts = facts_here(self.shell)
+        return self.caller.with_definitions(facts) if self.caller else facts
 
     @cached_property
     def policy(self) -> "Policy":

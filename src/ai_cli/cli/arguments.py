@@ -15,6 +15,9 @@ def parse(argv: list[str]) -> Namespace:
     """`module` names the module under `commands`; `words` holds a request's words."""
     parser = Parser()
     add_flags(parser)
+    if argv[:1] in (["--hotkey"], ["--complete"]):
+        # Only the scripts of `ai init` and `ai completion` call these.
+        return parser.parse_args([], Namespace(module=argv[0][2:], words=argv[1:]))
     flags, words, is_request = _split(argv)
     args = _parse_flags(parser, flags, Namespace(words=[], topic=None, late_dry_run=False))
     own = next((name for name in OWN_COMMAND if getattr(args, name) is not None), None)

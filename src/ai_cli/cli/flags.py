@@ -42,7 +42,7 @@ def add_flags(parser: ArgumentParser) -> None:
         type=str.lower,
         choices=(*SANDBOXES, "none"),
         metavar="KIND",
-        help="only this folder is writable: " + ", ".join(SANDBOXES[1:]),
+        help="write only here: " + ", ".join(SANDBOXES[1:]),
     )
     add("--sandbox-network", action="store_true", help="let the sandbox use the network")
     add("--voice", metavar="FILE", help="speak the request, or read it from a recording")

@@ -6,13 +6,25 @@ import sys
 from collections.abc import Callable
 from io import TextIOWrapper
 from types import FrameType
+from typing import TYPE_CHECKING
 
 from ai_cli.cli.arguments import parse
 from ai_cli.core.errors import AiError
 from ai_cli.system.text import visible
 
+if TYPE_CHECKING:
+    from ai_cli.execution.calling_shell.caller import Caller
+
 
 def run(argv: list[str]) -> int:
+    if "AI_CLI_CALLER" in os.environ:
+        from ai_cli.cli.called import run_for_shell
+
+        return run_for_shell(argv, _run)
+    return _run(argv, None)
+
+
+def _run(argv: list[str], caller: "Caller | None") -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -24,7 +36,7 @@ def run(argv: list[str]) -> int:
         args = parse(argv)
         from ai_cli.cli.app import App
 
-        with App(args) as app:
+        with App(args, caller) as app:
             hide = app.hide
             exit_status = app.dispatch(args)
         sys.stdout.flush()

@@ -62,7 +62,7 @@ def resolve(settings: Settings, choice: Choice) -> Connection:
     if profile:
         connection = _of_profile(settings, profile, backend, endpoint)
     else:
-        connection = _of_backend(settings, backend or _default_backend(settings, endpoint))
+        connection = of_backend(settings, backend or _default_backend(settings, endpoint))
     if endpoint and endpoint.rstrip("/") != connection.endpoint:
         connection = _moved(connection, endpoint)
     model = choice.model or variable("AI_CLI_MODEL") or connection.model
@@ -88,11 +88,11 @@ def _default_backend(settings: Settings, endpoint: str | None) -> str:
     configured = settings[keys.BACKEND]
     if endpoint and configured not in presets.DEFAULT_ADDRESSES:
         return "openai"
-    usable = (name for name in keys.HOSTED if not _of_backend(settings, name).lacks_key)
+    usable = (name for name in keys.HOSTED if not of_backend(settings, name).lacks_key)
     return configured or next(usable, "local")
 
 
-def _of_backend(settings: Settings, backend: str) -> Connection:
+def of_backend(settings: Settings, backend: str) -> Connection:
     if backend not in keys.BACKENDS:
         raise UsageError(f"There is no back end '{backend}'.", f"Use {', '.join(keys.BACKENDS)}.")
     model = settings[keys.MODEL] if owns_main_model(settings, backend) else ""
@@ -154,7 +154,7 @@ def _of_profile(
         preset = presets.PROFILES.get(name, {}).get(key.name.rpartition(".")[2])
         return settings[key] if key in settings or preset is None else key.read(preset)
 
-    connection = _of_backend(settings, backend or field(keys.PROFILE_BACKEND))._replace(
+    connection = of_backend(settings, backend or field(keys.PROFILE_BACKEND))._replace(
         profile=name,
         instructions=field(keys.PROFILE_INSTRUCTIONS),
         mcp_servers=field(keys.PROFILE_MCP),

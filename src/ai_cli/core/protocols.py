@@ -53,8 +53,9 @@ class Frontend(Protocol):
 
     def show_outcome(self, outcome: Outcome) -> None: ...
 
-    def show_action(self, description: str, action: str) -> None:
-        """Shows something that is not a shell command: a settings change or a tool call."""
+    def show_setting_change(self, change: str) -> None: ...
+
+    def show_tool_call(self, call: str) -> None: ...
 
     def ask(self, offer: Offer, question: Question) -> Choice: ...
 
@@ -89,3 +90,6 @@ class Toolbox(Protocol):
 
     def call(self, call: ToolCall) -> str:
         """Untrusted text, which says so if the tool failed."""
+
+    def close(self) -> None:
+        """Ends its servers."""

@@ -8,17 +8,21 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import IO
 
-from ai_cli.core.effects import Kind
 from ai_cli.core.errors import AiError
 from ai_cli.core.protocols import Launch, Outcome
 from ai_cli.core.verdict import Facts, Verdict
-from ai_cli.shells.shell import Shell
+from ai_cli.shells.shell import Shell, named_folder
 
 # Given the program to start and its folder, what to start in its place.
 Wrapper = Callable[[list[str], str], list[str]]
 
 _NOT_FOUND = 127
-_REPORT = "import json,os,sys;json.dump([os.getcwd(),dict(os.environ)],open(sys.argv[1],chr(119)))"
+# One line with no double quote, so that every shell passes it on whole.
+_REPORT = (
+    "import json, os, sys; to = int(sys.argv[2]) if sys.argv[2:] else sys.argv[1]; "
+    "json.dump([os.getcwd(), dict(os.environ)], open(to, 'w'))"
+)
+_SHELL_CHANGERS = (".", "alias", "cd", "export", "popd", "pushd", "set", "source", "unset")
 
 
 class ProcessExecutor:
@@ -60,14 +64,18 @@ class ProcessExecutor:
 
                 confinement = stack.enter_context(read_only(verdict))
                 environment.update(confinement.environment if confinement else {})
-            if verdict.changes_shell and not (confinement or self._sandbox):
+            if verdict.changes_shell and not self._sandbox:
                 from tempfile import TemporaryDirectory
 
-                report = os.path.join(stack.enter_context(TemporaryDirectory()), "state")
+                path = os.path.join(stack.enter_context(TemporaryDirectory()), "state")
+                report = stack.enter_context(open(path, "w+b"))
+            # A confined process cannot open the report, but may write to it if it is open already.
+            inherited = [report.fileno()] if report and confinement else []
+            reporter = [sys.executable, "-I", "-S", "-c", _REPORT]
             invocation = self._shell.invocation(
                 verdict.command,
                 pristine=launch.confined,
-                afterwards=[sys.executable, "-I", "-S", "-c", _REPORT, report] if report else [],
+                afterwards=[*reporter, report.name, *map(str, inherited)] if report else [],
             )
             if self._sandbox:
                 assert isinstance(invocation, list)
@@ -80,6 +88,7 @@ class ProcessExecutor:
                     cwd=self._facts.folder,
                     env=environment,
                     stdin=self._stdin or subprocess.DEVNULL,
+                    pass_fds=inherited,
                     preexec_fn=confinement.enter if confinement else None,
                 )
             except (OSError, subprocess.SubprocessError) as error:
@@ -90,13 +99,16 @@ class ProcessExecutor:
                 self._follow(report)
         return outcome._replace(note=self._note(verdict, outcome))
 
-    def _follow(self, report: str | None) -> None:
-        if report is None or not os.path.exists(report):
-            self._lost_track = True
-            return
-        with open(report, "rb") as file:
-            folder, environment = json.load(file)
-        self._facts = self._facts._replace(folder=folder, environment=environment)
+    def _follow(self, report: IO[bytes] | None) -> None:
+        if report:
+            report.seek(0)
+        state = report.read() if report else b""
+        self._lost_track = not state
+        if state:
+            folder, environment = json.loads(state)
+            self._facts = self._facts._replace(
+                folder=named_folder(folder, environment), environment=environment
+            )
 
     def _note(self, verdict: Verdict, outcome: Outcome) -> str:
         if not self._suggests_integration or self._shell.name in ("sh", "cmd"):
@@ -104,10 +116,8 @@ class ProcessExecutor:
         advice = f"shell integration: see `ai init {self._shell.name}`."
         if outcome.status == _NOT_FOUND:
             return f"If that is an alias or function of yours, it needs {advice}"
-        last = len(verdict.commands) - 1
-        ends_by_changing_shell = any(
-            effect.kind is Kind.SHELL and effect.command == last for effect in verdict.effects
-        )
-        if ends_by_changing_shell and outcome.status == 0:
+        # `cd src && make` did its job; `make && cd build` did not.
+        ends_so = all(command.program in _SHELL_CHANGERS for command in verdict.commands[-1:])
+        if verdict.changes_shell and ends_so and outcome.status == 0:
             return f"That ran in a child shell, so yours is unchanged. It needs {advice}"
         return ""

@@ -47,8 +47,11 @@ class ConsoleFrontend:
         if outcome.note:
             self.note(outcome.note)
 
-    def show_action(self, description: str, action: str) -> None:
-        self._show([description, "  " + self.screen.theme.paint("command", visible(action))])
+    def show_setting_change(self, change: str) -> None:
+        self._show_action("Changes a setting of ai.", change)
+
+    def show_tool_call(self, call: str) -> None:
+        self._show_action("The model wants to consult a tool.", call)
 
     def ask(self, offer: Offer, question: Question) -> Choice:
         extras = {
@@ -68,7 +71,7 @@ class ConsoleFrontend:
         return self._asker(advice).ask(question, extras)
 
     def confirm(self) -> bool:
-        questions = self._asker("Even --yes does not approve this: run it from a terminal.")
+        questions = self._asker("Run it again from a terminal.")
         return questions.ask(Question.DEFAULT_NO, {}) is Choice.RUN
 
     def edit(self, offer: Offer) -> str | None:
@@ -76,6 +79,9 @@ class ConsoleFrontend:
 
     def read_revision(self) -> str:
         return read_line(self._asker().terminal, "Revise: ")
+
+    def _show_action(self, description: str, action: str) -> None:
+        self._show([description, "  " + self.screen.theme.paint("command", visible(action))])
 
     def _show(self, lines: list[str]) -> None:
         self._subject = "".join(line + "\n" for line in lines)

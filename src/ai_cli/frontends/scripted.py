@@ -35,12 +35,16 @@ class JsonFrontend(ConsoleFrontend):
         super().__init__(screen, None)
         self._hide = hide
         self._result: dict[str, Any] = {}
+        self._tool_calls: list[str] = []
 
     def show_answer(self, text: str) -> None:
         self._result = {"type": "answer", "text": text}
 
-    def show_action(self, description: str, action: str) -> None:
-        self._result = {"type": "config", "change": action}
+    def show_setting_change(self, change: str) -> None:
+        self._result = {"type": "config", "change": change}
+
+    def show_tool_call(self, call: str) -> None:
+        self._tool_calls.append(call)
 
     def show_offer(self, offer: Offer) -> None:
         proposal, hide = offer.proposal, self._hide
@@ -69,4 +73,5 @@ class JsonFrontend(ConsoleFrontend):
         self._result = {"type": "error", **self._result, "error": problem}
 
     def text(self, **more: object) -> str:
-        return json.dumps({**self._result, **more}) + "\n"
+        calls = {"tool_calls": self._tool_calls} if self._tool_calls else {}
+        return json.dumps({**self._result, **calls, **more}) + "\n"

@@ -3,7 +3,8 @@
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ai_cli.core.errors import AiError
@@ -80,3 +81,12 @@ def detect() -> Shell:
 def _program(path: str) -> str:
     """`bash` for /usr/bin/bash, `zsh` for zsh-5.9, `pwsh` for pwsh.exe."""
     return os.path.basename(path).lower().removesuffix(".exe").partition("-")[0]
+
+
+def named_folder(folder: str, environment: Mapping[str, str]) -> str:
+    """`folder` as the shell names it, symbolic links and all: where its `cd ..` starts from."""
+    named = environment.get("PWD", "")
+    with suppress(OSError):
+        if os.path.isabs(named) and os.path.samefile(named, folder):
+            return named
+    return folder

@@ -77,7 +77,7 @@ class Http:
         headers: Mapping[str, str] | None = None,
         body: bytes | None = None,
     ) -> Iterator[Response]:
-        address = _parse(url)
+        address = parse_address(url)
         host = address.netloc or url
         debug.log("http", f"{method} {url}")
         with _plain_failures(host):
@@ -108,15 +108,15 @@ class Http:
     def _new_pool(self, address: Url) -> urllib3.PoolManager:
         if self._socket_path:
             return _unix_pool(self._socket_path)
-        context = _tls_context(self._ca_file) if address.scheme == "https" else None
-        proxy = _proxy_for(address)
+        context = tls_context(self._ca_file) if address.scheme == "https" else None
+        proxy = proxy_for(address)
         if proxy is None:
             return urllib3.PoolManager(ssl_context=context)
         login = urllib3.make_headers(proxy_basic_auth=unquote(proxy.auth)) if proxy.auth else None
         return urllib3.ProxyManager(proxy.url, proxy_headers=login, ssl_context=context)
 
 
-def _parse(url: str) -> Url:
+def parse_address(url: str) -> Url:
     try:
         address = parse_url(url)
     except exceptions.LocationParseError:
@@ -126,7 +126,7 @@ def _parse(url: str) -> Url:
     return address
 
 
-def _proxy_for(address: Url) -> Url | None:
+def proxy_for(address: Url) -> Url | None:
     if sys.platform == "linux" and not any(name.lower().endswith("_proxy") for name in os.environ):
         return None
     from urllib.request import getproxies, proxy_bypass
@@ -139,10 +139,10 @@ def _proxy_for(address: Url) -> Url | None:
         return None
     if proxy.startswith("socks"):
         raise AiError("SOCKS proxies are not supported.", "Set HTTPS_PROXY to an HTTP proxy.")
-    return _parse(proxy if "://" in proxy else f"http://{proxy}")
+    return parse_address(proxy if "://" in proxy else f"http://{proxy}")
 
 
-def _tls_context(ca_file: str) -> ssl.SSLContext:
+def tls_context(ca_file: str) -> ssl.SSLContext:
     if sys.platform == "linux":
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         folder = ssl.get_default_verify_paths().capath

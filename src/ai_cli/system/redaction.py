@@ -15,6 +15,11 @@ def has_placeholder(text: str) -> bool:
     return _PREFIX in text and re.search(_PLACEHOLDER, text) is not None
 
 
+def starred(hidden: str) -> str:
+    """Redacted text for a person to read, where no secret will be put back."""
+    return re.sub(_PLACEHOLDER, "****", hidden)
+
+
 def masked(secret: str) -> str:
     """Enough of a key to tell it from another."""
     if not secret:
