@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ai_cli.core.verdict import Facts
@@ -16,54 +16,45 @@ _UNDER_WAY = {
     "BISECT_LOG": "bisect",
 }
 _STATUS = ("git", "--no-optional-locks", "status", "--porcelain", "-b", "--ignore-submodules")
+_STATUS_SECONDS = 0.5
 
 
-class GitSurvey:
-    def __init__(self, facts: Facts) -> None:
-        self._git_folder = git_folder(facts.folder)
-        self._status = None
-        # A repository's own settings can make `git status` start a program, unapproved.
-        if self._git_folder and facts.git_programs and not facts.git_programs(facts.folder):
-            with suppress(OSError):
-                self._status = subprocess.Popen(
-                    _STATUS,
-                    cwd=facts.folder,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                )
+def git_state(facts: Facts) -> Iterator[str]:
+    """Phrases, the quickest to find out first."""
+    repository = git_folder(facts.folder)
+    if repository is None:
+        return
+    head = _read(os.path.join(repository, "HEAD"))
+    branch = head.removeprefix("ref: refs/heads/")
+    yield f"branch {branch}" if branch != head else "detached HEAD"
+    for name, action in _UNDER_WAY.items():
+        if os.path.exists(os.path.join(repository, name)):
+            yield f"{action} in progress"
+    # A repository's own settings can make `git status` start a program, unapproved.
+    if facts.git_programs and not facts.git_programs(facts.folder):
+        yield from _changes(facts)
 
-    def result(self, deadline: float) -> str:
-        if not self._git_folder:
-            return ""
-        head = _read(os.path.join(self._git_folder, "HEAD"))
-        branch = head.removeprefix("ref: refs/heads/")
-        under_way = [
-            f"{action} in progress"
-            for name, action in _UNDER_WAY.items()
-            if os.path.exists(os.path.join(self._git_folder, name))
-        ]
-        position = f"branch {branch}" if branch != head else "detached HEAD"
-        return ", ".join([position, *under_way, *self._changes(deadline)])
 
-    def _changes(self, deadline: float) -> list[str]:
-        if self._status is None:
-            return []
-        try:
-            printed = self._status.communicate(timeout=max(0.002, deadline - time.monotonic()))[0]
-        except subprocess.TimeoutExpired:
-            self._status.kill()
-            return []
-        if self._status.returncode:
-            return []
-        header, *lines = printed.decode(errors="replace").splitlines()
-        counts = {
-            "staged": sum(line[0] not in " ?" for line in lines),
-            "modified": sum(line[1] not in " ?" for line in lines),
-            "untracked": sum(line[0] == "?" for line in lines),
-        }
-        upstream = [f"tracks {header.partition('...')[2]}"] if "..." in header else []
-        return upstream + ([f"{n} {kind}" for kind, n in counts.items() if n] or ["clean"])
+def _changes(facts: Facts) -> list[str]:
+    try:
+        printed = subprocess.run(
+            _STATUS,
+            cwd=facts.folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_STATUS_SECONDS,
+            check=True,
+        ).stdout
+    except (OSError, subprocess.SubprocessError):
+        return []
+    header, *lines = printed.decode(errors="replace").rstrip("\n").split("\n")
+    counts = {
+        "staged": sum(line[0] not in " ?" for line in lines),
+        "modified": sum(line[1] not in " ?" for line in lines),
+        "untracked": sum(line[0] == "?" for line in lines),
+    }
+    upstream = [f"tracks {header.partition('...')[2]}"] if "..." in header else []
+    return upstream + ([f"{n} {kind}" for kind, n in counts.items() if n] or ["clean"])
 
 
 def git_folder(folder: str) -> str | None:

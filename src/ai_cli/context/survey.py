@@ -3,10 +3,11 @@
 import os
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from ai_cli.context.git import GitSurvey
+from ai_cli.context.git import git_state
 from ai_cli.context.machine import shell_version, system_name, toolset
 from ai_cli.core.conversation import Surroundings
 from ai_cli.core.verdict import Facts
@@ -30,24 +31,24 @@ class Survey:
     def __init__(self, facts: Facts, shell_path: str) -> None:
         self._facts = facts
         self._shell_path = shell_path
-        self._git = GitSurvey(facts)
-        self._programs: set[str] = set()
+        self._git: list[str] = []
+        self._programs: list[str] = []
         folders = dict.fromkeys(facts.environment.get("PATH", "").split(os.pathsep))
         # A thread a folder, since any one of them may be on a network that does not answer.
         self._searches = [
-            threading.Thread(target=self._search, args=(folder,), daemon=True)
-            for folder in folders
-            if os.path.isabs(folder)
+            _gather(git_state(facts), self._git),
+            *(
+                _gather(_programs_in(path), self._programs)
+                for path in folders
+                if os.path.isabs(path)
+            ),
         ]
-        for search in self._searches:
-            search.start()
 
     def result(self) -> Surroundings:
         facts = self._facts
         entries = _entries(facts.folder)
         version = shell_version(facts.shell, self._shell_path)
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        git = self._git.result(deadline)
         for search in self._searches:
             search.join(max(0, deadline - time.monotonic()))
         return Surroundings(
@@ -58,16 +59,23 @@ class Survey:
             facts.folder,
             tuple(entries[:_ENTRIES_TOLD]),
             len(entries) > _ENTRIES_TOLD,
-            git,
-            tuple(sorted(self._programs)),
+            ", ".join(self._git),
+            tuple(sorted(set(self._programs))),
         )
 
-    def _search(self, folder: str) -> None:
-        with suppress(OSError):
-            names = os.listdir(folder)
-            if os.name == "nt":
-                names = [os.path.splitext(name)[0].lower() for name in names]
-            self._programs.update(set(_USEFUL.split()).intersection(names))
+
+def _gather(findings: Iterator[str], into: list[str]) -> threading.Thread:
+    thread = threading.Thread(target=into.extend, args=(findings,), daemon=True)
+    thread.start()
+    return thread
+
+
+def _programs_in(folder: str) -> Iterator[str]:
+    with suppress(OSError):
+        names = os.listdir(folder)
+        if os.name == "nt":
+            names = [os.path.splitext(name)[0].lower() for name in names]
+        yield from set(_USEFUL.split()).intersection(names)
 
 
 def _entries(folder: str) -> list[str]:

@@ -4,17 +4,14 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import IO
+from typing import IO, Protocol
 
 from ai_cli.core.errors import AiError
 from ai_cli.core.protocols import Launch, Outcome
 from ai_cli.core.verdict import Facts, Verdict
 from ai_cli.shells.shell import Shell, named_folder
-
-# Given the program to start and its folder, what to start in its place.
-Wrapper = Callable[[list[str], str], list[str]]
 
 _NOT_FOUND = 127
 # One line with no double quote, so that every shell passes it on whole.
@@ -23,6 +20,11 @@ _REPORT = (
     "json.dump([os.getcwd(), dict(os.environ)], open(to, 'w'))"
 )
 _SHELL_CHANGERS = (".", "alias", "cd", "export", "popd", "pushd", "set", "source", "unset")
+
+
+class Wrapper(Protocol):
+    def __call__(self, argv: list[str], folder: str, shared: Sequence[str] = ()) -> list[str]:
+        """What to start in place of `argv`. `shared` are further folders to make writable."""
 
 
 class ProcessExecutor:

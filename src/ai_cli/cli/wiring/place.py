@@ -9,7 +9,14 @@ from ai_cli.shells.shell import Shell, named_folder
 
 
 def facts_here(shell: Shell) -> Facts:
-    return Facts(shell.name, _folder(), os.path.expanduser("~"), dict(os.environ), sys.platform)
+    facts = Facts(shell.name, _folder(), os.path.expanduser("~"), dict(os.environ), sys.platform)
+    return facts._replace(is_folder=os.path.isdir, git_programs=_git_programs)
+
+
+def _git_programs(folder: str) -> list[str]:
+    from ai_cli.execution.confinement.repository import git_programs
+
+    return git_programs(folder)
 
 
 def _folder() -> str:
