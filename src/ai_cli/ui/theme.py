@@ -24,6 +24,18 @@ STYLES = {
     "muted": "dim",
     "heading": "bold",
     "code": "cyan",
+    "added": "green",
+    "removed": "red",
+    "changed": "yellow",
+    "hunk": "cyan",
+    "ai_mode": "bold magenta",
+    "shell_mode": "bold blue",
+    "toolbar": "dim",
+    "toolbar_mode": "bold reverse magenta",
+    "toolbar_backend": "bold",
+    "key": "cyan",
+    "menu": "",
+    "menu_selected": "reverse",
 }
 
 _ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7"}
