@@ -6,17 +6,39 @@ from argparse import Namespace
 from ai_cli.cli.app import App
 from ai_cli.cli.wiring.protection import make_sandbox
 from ai_cli.core.protocols import Executor
+from ai_cli.core.verdict import Facts
 from ai_cli.execution.process import ProcessExecutor
 
 
 def make_executor(app: App, args: Namespace) -> Executor:
     # Piped input was context. A command that asks for something gets the terminal.
     terminal = app.questions.terminal.input if app.questions else None
-    return ProcessExecutor(
-        app.shell,
+    has_terminal_input = sys.stdin and sys.stdin.isatty()
+    sandbox = make_sandbox(app)
+
+    def make_child(facts: Facts) -> Executor:
+        return ProcessExecutor(
+            app.shell,
+            facts,
+            stdin=sys.stdin if has_terminal_input else terminal,
+            captures=args.json,
+            sandbox=sandbox,
+            suggests_integration=app.caller is None,
+        )
+
+    if app.caller is None:
+        return make_child(app.facts)
+    from ai_cli.execution.calling_shell.executor import CallingShellExecutor
+
+    obstacles = {
+        "In the sandbox": sandbox,
+        "With --timeout": args.timeout,
+        "With --json": args.json,
+    }
+    return CallingShellExecutor(
+        app.caller,
         app.facts,
-        stdin=sys.stdin if sys.stdin and sys.stdin.isatty() else terminal,
-        captures=args.json,
-        sandbox=make_sandbox(app),
-        suggests_integration=True,
+        make_child,
+        input_path="" if has_terminal_input else "/dev/tty" if terminal else "/dev/null",
+        obstacle=next(filter(obstacles.get, obstacles), ""),
     )
