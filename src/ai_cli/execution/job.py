@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -15,7 +15,11 @@ from ai_cli.system.processes import end_group, shell_status
 
 
 def run_job(
-    invocation: list[str] | str, timeout: float | None, captures: bool, **options: Any
+    invocation: list[str] | str,
+    timeout: float | None,
+    captures: bool,
+    on_output: Callable[[bytes], None] = lambda data: None,
+    **options: Any,
 ) -> Outcome:
     if captures:
         options.update(stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
@@ -26,7 +30,7 @@ def run_job(
             invocation, process_group=0 if has_own_group else None, **options
         )
         excerpt, timed_out = Excerpt(), threading.Event()
-        reader = threading.Thread(target=_collect, args=(process, excerpt), daemon=True)
+        reader = threading.Thread(target=_collect, args=(process, excerpt, on_output), daemon=True)
         reader.start()
 
         def expire() -> None:
@@ -51,9 +55,12 @@ def run_job(
     return Outcome(status, excerpt.text(), timed_out.is_set(), interrupted=status == 130)
 
 
-def _collect(process: "subprocess.Popen[bytes]", excerpt: Excerpt) -> None:
+def _collect(
+    process: "subprocess.Popen[bytes]", excerpt: Excerpt, on_output: Callable[[bytes], None]
+) -> None:
     while process.stdout and (data := os.read(process.stdout.fileno(), 1 << 16)):
         excerpt.add(data)
+        on_output(data)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import IO, Protocol
 
@@ -37,6 +37,7 @@ class ProcessExecutor:
         captures: bool = False,
         sandbox: Wrapper | None = None,
         suggests_integration: bool = False,
+        job: Callable[..., Outcome] | None = None,
     ) -> None:
         self._shell = shell
         self._facts = facts
@@ -44,6 +45,7 @@ class ProcessExecutor:
         self._captures = captures
         self._sandbox = sandbox
         self._suggests_integration = suggests_integration
+        self._job = job
         self._lost_track = False
 
     def facts(self) -> Facts:
@@ -83,7 +85,7 @@ class ProcessExecutor:
                 assert isinstance(invocation, list)
                 invocation = self._sandbox(invocation, self._facts.folder)
             try:
-                outcome = run_job(
+                outcome = (self._job or run_job)(
                     invocation,
                     launch.timeout,
                     self._captures,
