@@ -3,6 +3,7 @@
 usage: python benchmarks/analyser.py
 """
 
+import compileall
 import json
 import statistics
 import subprocess
@@ -10,6 +11,7 @@ import sys
 import time
 from pathlib import Path
 
+import ai_cli
 from ai_cli.core.verdict import Facts
 from ai_cli.safety.assess import MAX_LENGTH, assess
 
@@ -41,6 +43,8 @@ def seconds(command: str) -> float:
 
 def main() -> None:
     commands = [json.loads(line)["command"] for line in COMMANDS.read_text().splitlines()]
+    # An installed package has its bytecode; a checkout may not.
+    compileall.compile_dir(Path(ai_cli.__path__[0]), quiet=1)
     first = sorted(
         float(subprocess.check_output([sys.executable, "-c", FIRST, command]))
         for command in commands[::4]

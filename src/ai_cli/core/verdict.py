@@ -58,7 +58,8 @@ class Facts(NamedTuple):
     # What the live shell has redefined. An alias maps to its text.
     aliases: Mapping[str, str] = MappingProxyType({})
     functions: frozenset[str] = frozenset()
-    # The analyser never touches the disk itself: it asks these two, where they are given.
+    # The analyser never touches the disk itself: it asks these, where they are given.
+    exists: Callable[[str], bool] | None = None
     is_folder: Callable[[str], bool] | None = None
     # Given a folder, the settings of its git repository that make git start a program.
     git_programs: Callable[[str], Sequence[str]] | None = None

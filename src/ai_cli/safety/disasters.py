@@ -37,7 +37,6 @@ _VERBS = {
     Action.DELETE: "wipes",
     Action.SHRED: "wipes",
     Action.OVERWRITE: "overwrites all of",
-    Action.EDIT: "rewrites all of",
     Action.MOVE: "moves away",
     Action.MODE: "changes permissions all over",
     Action.OWNER: "changes owners all over",
@@ -52,7 +51,7 @@ def is_disk(path: str) -> bool:
 
 def disaster(scope: Scope, action: Action, value: str, recursive: bool) -> str | None:
     """Why doing this to the path is dangerous, if it is. For a move, the path is the source."""
-    if action not in _VERBS or not value:
+    if not value or (action not in _VERBS and action is not Action.EDIT):
         return None
     for path, deep, caveat in _readings(scope, value):
         if action in (Action.OVERWRITE, Action.EDIT, Action.SHRED):
@@ -60,7 +59,9 @@ def disaster(scope: Scope, action: Action, value: str, recursive: bool) -> str |
                 return "overwrites a disk"
             if path == "/proc/sysrq-trigger":
                 return "can crash the system"
-        if action not in (Action.EDIT, Action.MODE, Action.OWNER) and _is_vital_file(path):
+        if action is Action.EDIT:
+            continue
+        if action not in (Action.MODE, Action.OWNER) and _is_vital_file(path):
             return f"destroys {values.shown(path)}, which the system needs"
         if place := vital_place(scope, path, recursive or deep or action is Action.MOVE):
             return f"{_VERBS[action]} {place}{caveat}"

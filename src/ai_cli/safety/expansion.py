@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from ai_cli.core.effects import Kind, Span
 from ai_cli.safety import credentials, values
@@ -10,7 +11,7 @@ from ai_cli.safety.reading import Scope, TooMuch
 from ai_cli.safety.syntax.nodes import ARITHMETIC, ARRAY, Node, Parameter, Substitution, Text, Word
 from ai_cli.safety.values import NAME, NAMES, TEXT, TEXTS, Clue, listed
 
-MAX_WORDS = 1000
+MAX_BRACE_STEPS = 1000
 MAX_VALUE = 100_000
 PIPE = "/dev/fd/"
 
@@ -177,22 +178,41 @@ def _trimmed(value: str, operator: str, glob: str) -> str:
 
 
 def _braces(marked: str) -> list[str]:
-    """Expands the innermost braces first, which gives the same words as bash's order."""
     if _OPEN not in marked:
         return [marked]
     done: list[str] = []
     pending = [marked]
-    while pending:
+    for _ in range(MAX_BRACE_STEPS):
+        if not pending:
+            return done
         text = pending.pop()
-        match = re.search(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}", text)
-        if not match:
+        group = _first_group(text)
+        if not group:
             done.append(text)
             continue
-        choices = match[1].split(_COMMA) if _COMMA in match[1] else _sequence(match[1])
-        pending += [text[: match.start()] + each + text[match.end() :] for each in choices[::-1]]
-        if len(done) + len(pending) > MAX_WORDS:
-            raise TooMuch
-    return list(dict.fromkeys(done)) if marked.count(_OPEN) > 1 else done
+        start, *commas, end = group
+        if commas:
+            choices = [text[left + 1 : right] for left, right in pairwise(group)]
+        else:
+            choices = _sequence(text[start + 1 : end])
+        pending += [text[:start] + each + text[end + 1 :] for each in reversed(choices)]
+    raise TooMuch
+
+
+def _first_group(text: str) -> list[int]:
+    """Where the first pair of braces opens, where its own commas are, and where it closes."""
+    opened: list[list[int]] = []
+    closed: list[list[int]] = []
+    for mark in re.finditer(f"[{_OPEN}{_COMMA}{_CLOSE}]", text):
+        if mark[0] == _OPEN:
+            opened.append([mark.start()])
+        elif opened:
+            opened[-1].append(mark.start())
+            if mark[0] == _CLOSE:
+                closed.append(opened.pop())
+                if not opened:
+                    break
+    return min(closed, default=[])
 
 
 def _sequence(inner: str) -> list[str]:

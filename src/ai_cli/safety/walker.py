@@ -24,6 +24,7 @@ from ai_cli.safety.syntax.parser import MAX_DEPTH, TOO_DEEP, parse
 from ai_cli.safety.values import Clue
 
 MAX_UNROLLED = 16
+_FORK_BOMB = "starts processes without end"
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=", re.A)
 _DECLARERS = ("export", "local", "declare", "typeset", "readonly")
 
@@ -50,6 +51,8 @@ def _salvage(text: str, scope: Scope) -> None:
     """Finds the disasters in text that can't be read as a whole."""
     reading, scope = scope.reading, scope.child()
     effects, commands = len(reading.effects), len(reading.commands)
+    if re.search(r"(?<![\w:])([\w:]+) *\(\) *\{ *\1 *\| *\1 *&", text):
+        scope.add(Kind.WRECK, _FORK_BOMB, Span(0, len(text)))
     for start, fragment in dialects.fragments(text):
         reading.step(4)
         try:
@@ -139,7 +142,9 @@ def _pipeline(node: Compound, scope: Scope) -> Clue:
 
 def _chain(node: Compound, scope: Scope) -> Clue:
     before = scope.copy()
-    scope.guarded = node.operators[0] == "&&"
+    second = node.parts[1]
+    leaves = isinstance(second, Simple) and second.sources[:1] in (("exit",), ("return",))
+    scope.guarded = node.operators[0] == "&&" or leaves
     outputs = [walk(node.parts[0], scope)]
     scope.guarded = before.guarded
     rest = _uncertain(scope)
@@ -209,7 +214,7 @@ def _function(node: Compound, scope: Scope) -> None:
     _sequence(node, _uncertain(scope).child())
     calls = [each for each in scope.reading.commands[commands:] if each.program == node.name]
     if len(calls) > 1 and _forks(node):
-        scope.add(Kind.WRECK, "starts processes without end", node.span)
+        scope.add(Kind.WRECK, _FORK_BOMB, node.span)
 
 
 def _forks(node: Node) -> bool:

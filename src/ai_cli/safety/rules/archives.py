@@ -267,7 +267,7 @@ RULES = [
         "--delete|--del|--delete-before|--delete-after|--delete-during|--delete-delay"
         "|--delete-excluded --remove-source-files --exclude= --include= --exclude-from= "
         "--include-from= --files-from= -f|--filter= --progress --partial --stats --info= "
-        "--size-only --ignore-existing --existing --link-dest= --bwlimit= --max-size= "
+        "--backup --size-only --ignore-existing --existing --link-dest= --bwlimit= --max-size= "
         "--min-size= --chmod= --chown= --timeout= --port= --out-format=",
         on={
             "-e|--rsh= --rsync-path= --daemon": starts,

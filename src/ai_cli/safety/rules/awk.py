@@ -41,7 +41,10 @@ def _read_program(call: Call, program: str) -> None:
     printing, depth = False, 0
     for place, token in enumerate(tokens[:-2]):
         following = tokens[place + 1]
-        if token in ("system", "|", "@", '"', "ARGV", "SYMTAB"):
+        # Changing ARGV opens other files; `FILENAME == ARGV[1]` only looks at it.
+        if token in ("system", "|", "@", '"', "SYMTAB") or (
+            token == "ARGV" and tokens[place - 1] != "="
+        ):
             runs_code(call)
         elif token == "ENVIRON":
             name = tokens[place + 2]

@@ -1,10 +1,9 @@
 """The shell's own commands."""
 
-import posixpath
 import re
 
-from ai_cli.core.effects import Action, Kind, Named
-from ai_cli.safety import credentials, values
+from ai_cli.core.effects import Kind
+from ai_cli.safety import credentials, disasters, values
 from ai_cli.safety.call import Call
 from ai_cli.safety.rule import (
     Has,
@@ -43,15 +42,10 @@ def _is_missing(call: Call, folder: str) -> bool:
     reading = call.scope.reading
     if not reading.facts.is_folder or not values.is_literal(folder):
         return False
-    for effect in reading.effects:
-        target = effect.file.target if effect.file else None
-        if effect.file and effect.file.action is Action.MAKE_FOLDER and isinstance(target, Named):
-            made = posixpath.normpath(posixpath.join(target.folder, target.path))
-            if (made + "/").startswith(folder + "/"):
-                return False
-        elif effect.kind is not Kind.READ:
-            return False  # It may have made the folder.
-    return not reading.facts.is_folder(folder)
+    may_be_made = any(effect.kind is not Kind.READ for effect in reading.effects)
+    # A command aimed at a home folder is judged by its aim, on any machine.
+    vital = disasters.vital_place(call.scope, folder, recursive=True)
+    return not (may_be_made or vital or reading.facts.is_folder(folder))
 
 
 def _echo(call: Call) -> None:

@@ -101,6 +101,7 @@ RULES = [
     Rule(
         "terraform tofu terragrunt",
         "-chdir=",
+        about="--version -version -v --help",
         single_dash=True,
         sub={
             "version": REPORTS,

@@ -22,7 +22,9 @@ from ai_cli.safety.rule import (
     removes,
     reveals,
     sends,
+    starts,
     writes_elsewhere,
+    writes_under,
 )
 
 _containers = changes("containers")
@@ -55,6 +57,11 @@ def _mounts(call: Call, value: str) -> None:
             call.files.under(source if "/" in source else values.NAME),
             reason="lets a container write files",
         )
+
+
+def _renders(call: Call) -> None:
+    if not call.operands or not call.operands[-1].startswith((".", "/")):
+        fetches(call)
 
 
 def _engine(call: Call) -> None:
@@ -207,6 +214,10 @@ RULES = [
         shares_options=True,
         sub={
             "version env lint": REPORTS,
+            "template": Rule(
+                on={"--output-dir=": writes_under, "--post-renderer= --repo=": starts},
+                does=_renders,
+            ),
             "repo plugin": Rule(sub={"list ls": REPORTS, "*": All(fetches, configures)}),
             "list ls status history get search show": _asks_cluster,
             "install upgrade rollback": _alters_cluster,

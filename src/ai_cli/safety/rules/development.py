@@ -17,7 +17,7 @@ RULES = [
         "hugo mkdocs",
         raw=True,
         does=runs_project,
-        about="--version",
+        about="--version -version",
         safe=["make --version"],
         risky=["make -n", "pytest -q"],
     ),

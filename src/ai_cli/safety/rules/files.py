@@ -105,6 +105,7 @@ def _change_mode(call: Call) -> None:
     mode = "".join(dashed if given else call.operands[:1])
     # Tightening a home folder, or giving its owner more, locks nobody out.
     gentle = re.fullmatch(r"0?7[05][05]|(u\+[rwX]+|[go]+[-=][rwxX]*|,)+", mode)
+    gentle = gentle or (not call.has("-R") and re.fullmatch(r"0?6[046][04]|a?-x", mode))
     locks_out = re.fullmatch(r"0*[0-6]?[0-7]?[0246]|[ao]?-[rw]*x[rw]*", mode)
     for path in call.operands[0 if given else 1 :]:
         whole = call.scope.absolute(path)
@@ -134,7 +135,11 @@ def _change_attributes(call: Call, path: str) -> None:
     if not re.fullmatch(r"[+=]\w+", path):
         recursive = call.has("-R -r")
         call.files.change(
-            Action.MODE, path, reason="changes file attributes", recursive=recursive, mild=True
+            Action.MODE,
+            path,
+            reason="changes file attributes",
+            recursive=recursive,
+            mild=not recursive or call.name in ("xattr", "restorecon", "chflags"),
         )
 
 

@@ -46,6 +46,9 @@ class _Search:
         ):
             self.leading.append(words.pop(0))
         self.roots: list[str] = []
+        while words[:1] == ["-f"] and words[1:] and not words[1].startswith("-"):  # BSD
+            self.roots.append(words[1])
+            del words[:2]
         while words and not words[0].startswith("-") and words[0] not in ("(", "!"):
             self.roots.append(words.pop(0))
         self.roots = self.roots or ["."]

@@ -85,7 +85,9 @@ def _shows_contents(call: Call) -> None:
         names = call.has("--name-only -l")
         call.output = values.Clue(names=names, mentions=tuple(call.operands[:32]))
         return
-    if call.subcommand[0] != "log" or call.has("-p"):
+    if re.fullmatch(r"(t?format:)?%([Hh]|[ac]t)", call.value("--format --pretty") or ""):
+        call.output = values.Clue(names=not call.has("-p"))
+    if call.subcommand[0] not in ("log", "shortlog", "rev-list") or call.has("-p"):
         # `HEAD:.env` names a file in a commit; the first operand of grep is its pattern.
         for operand in call.operands[call.subcommand[0] == "grep" :]:
             call.files.guard_secrets(operand.rpartition(":")[2])
@@ -108,20 +110,19 @@ def _refs(call: Call) -> None:
 
 
 def _checkout(call: Call) -> None:
-    separator = call.parsed.separator
-    if call.has("-b --orphan --detach -t") and separator is None:
-        _updates(call)
-    elif separator is not None or len(call.operands) > 1 or any(map(_is_like_path, call.operands)):
-        _discards(call)
-    else:
-        _updates(call)
-        # A branch and a file may have the same name, and only the repository knows which it is.
-        if call.operands not in (["-"], ["main"], ["master"], ["develop"]):
-            call.add(Kind.UNKNOWN_USE, "may discard changes, if that is a file's name")
+    by_path = call.parsed.separator is not None
+    if not (by_path or call.has("-b --orphan --detach -t")):
+        by_path = len(call.operands) > 1 or any(_may_be_path(call, each) for each in call.operands)
+    (_discards if by_path else _updates)(call)
 
 
-def _is_like_path(operand: str) -> bool:
-    return bool(re.search(r"^\.|/$|\.[A-Za-z]\w*$|\*", operand)) or not values.is_literal(operand)
+def _may_be_path(call: Call, operand: str) -> bool:
+    """`git checkout x` switches to a branch, or throws away the changes to a file."""
+    if not values.is_literal(operand) or re.search(r"^[.:]|[*?\[]", operand):
+        return True
+    if exists := call.scope.reading.facts.exists:
+        return call.scope.folder is None or exists(call.scope.absolute(operand))
+    return operand not in ("-", "main", "master")
 
 
 def _restore(call: Call) -> None:
@@ -130,7 +131,8 @@ def _restore(call: Call) -> None:
 
 def _reset(call: Call) -> None:
     moves = any(re.search(r"[~^@]|^origin/|^[0-9a-f]{7,40}$", word) for word in call.operands)
-    (_rewrites if moves else _stages)(call)
+    if moves:
+        _rewrites(call)
     _records(call)
 
 
@@ -213,12 +215,12 @@ _STASH = Rule(
 )
 
 _SUBCOMMANDS: Subcommands = {
-    "status shortlog show-ref show-branch ls-tree count-objects cherry check-ignore check-attr "
+    "status show-ref show-branch ls-tree count-objects cherry check-ignore check-attr "
     "check-ref-format var version verify-pack for-each-ref name-rev stripspace patch-id .": REPORTS,
     "rev-parse merge-base ls-files describe": LISTS,
     "rev-list": _SHOWS._replace(prints=Prints.NAMES),
     "log show diff whatchanged diff-tree diff-files diff-index range-diff blame annotate "
-    "cat-file": _SHOWS,
+    "cat-file shortlog": _SHOWS,
     "grep": Rule(
         options="efABCm= -l|--files-with-matches -c|--count --or",
         on={"-O|--open-files-in-pager?": starts},
@@ -332,6 +334,7 @@ _SUBCOMMANDS: Subcommands = {
         options="-m|--message= -a|--all -F|--file= -s|--signoff -S|--gpg-sign? -n|--no-verify "
         "-q|--quiet -v|--verbose --no-edit --allow-empty --author= --date= --fixup= --squash= C=",
         on={"--amend": Has(Kind.DISCARD, "rewrites the last commit")},
+        unless="--dry-run",
         does=Has(Kind.REPOSITORY, "makes a commit"),
     ),
     "checkout": Rule(

@@ -21,6 +21,7 @@ from ai_cli.safety.rule import (
     runs_code,
     runs_download,
     runs_script,
+    with_operands,
     writes_under,
 )
 from ai_cli.safety.rules.packages import clears_cache, installs, uninstalls
@@ -49,6 +50,8 @@ def _program(call: Call) -> None:
     else:
         (runs_code if script == "-" else runs_script)(call)
     for code in inline:
+        if re.search(r"fork while|while (True|1): *os\.fork|loop *\{ *fork", code):
+            call.add(Kind.WRECK, "starts processes without end")
         for path in re.findall(_WIPING_CALL, code):
             path = re.sub("^~", lambda _: call.scope.reading.facts.home, path)
             if reason := disasters.disaster(call.scope, Action.DELETE, path, recursive=True):
@@ -148,14 +151,14 @@ RULES = [
         ],
     ),
     Rule(
-        "node nodejs php lua luajit Rscript R julia tclsh expect osascript pwsh ts-node tsx "
-        "swift java scala groovy elixir",
+        "lua luajit Rscript R julia tclsh expect osascript pwsh ts-node tsx swift java scala "
+        "groovy elixir",
         "-e|--eval|-p|-r= -c=",
         stops=True,
         does=_program,
         about="--version --help -v -version",
         safe=["java -version"],
-        risky=["node a.js", "curl -s example.com | php"],
+        risky=["java -jar a.jar"],
     ),
     Rule("irb ipython jupyter ghci", does=interactive, risky=["ipython"]),
     Rule(
@@ -178,7 +181,8 @@ RULES = [
             "publish deprecate dist-tag": _publishes,
             "unpublish": Has(Kind.DESTROY, "deletes a published package"),
             "token": reveals,
-            "run run-script test t start build dev lint *": _task,
+            "run run-script": with_operands(_task),
+            "test t start build dev lint *": _task,
         },
         about="--version --help -v",
         needs=(Need.OWN_FILES,),
@@ -264,7 +268,7 @@ RULES = [
         risky=["nvm use 20"],
     ),
     Rule(
-        "gcc g++ cc c++ clang clang++ rustc javac kotlinc tsc as ld nvcc gfortran",
+        "gcc g++ cc c++ clang clang++ rustc javac kotlinc tsc nvcc gfortran",
         on={"-o=": overwrites},
         single_dash=True,
         does=_compile,
@@ -276,4 +280,23 @@ RULES = [
         "dotnet", unless="--info --list-sdks --list-runtimes", does=_builds, safe=["dotnet --info"]
     ),
     Rule("pkg-config", safe=["pkg-config --libs zlib"]),
+    Rule(
+        "node nodejs",
+        on={"-e|--eval|-p|--print=": runs_code},
+        stops=True,
+        unless="--check",
+        does=_program,
+        about="--version --help -v",
+        safe=["node --check a.js"],
+        risky=["node a.js"],
+    ),
+    Rule(
+        "php",
+        stops=True,
+        unless="lm --ini",
+        does=_program,
+        about="--version --help -v",
+        safe=["php -l a.php"],
+        risky=["curl -s example.com | php", "php -l -r 'unlink(1);'"],
+    ),
 ]

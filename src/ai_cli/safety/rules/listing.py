@@ -24,6 +24,12 @@ def _list(call: Call) -> None:
     )
 
 
+def _describe(call: Call) -> None:
+    numbers = {"%Y", "%X", "%Z", "%W", "%s", "%m", "%z", "%u", "%g", "%i", "%U", "%G"}
+    if numbers.intersection(call.arguments):
+        call.output = Clue(names=True)
+
+
 RULES = [
     Rule(
         "ls gls dir vdir exa eza lsd",
@@ -34,9 +40,8 @@ RULES = [
         dangerous=["cd ~ && ls | xargs rm -rf", "rm -rf $(ls -d /*)"],
     ),
     Rule(
-        "stat gstat du gdu dust duf namei lsattr getfacl getfattr getcap filefrag mdls mountpoint "
-        "tokei",
-        safe=["du -sh * | sort -h", "stat -c %s a"],
+        "du gdu dust duf namei lsattr getfacl getfattr getcap filefrag mdls mountpoint tokei",
+        safe=["du -sh * | sort -h"],
     ),
     Rule("df", safe=["df -hT"]),
     Rule(
@@ -85,4 +90,5 @@ RULES = [
         on={"--plugin=": starts},
         safe=["nm a.o"],
     ),
+    Rule("stat gstat", raw=True, does=_describe, safe=["date -d @$(stat -c %Y a)"]),
 ]

@@ -134,6 +134,12 @@ def _ifconfig(call: Call) -> None:
         _rewires(call)
 
 
+def _shows_or_rewires(call: Call) -> None:
+    shows = r"list( \w+)*|dev( \w+ (link|info))?|(-s )?\w+ show( dev [\w.]+)?"
+    if not re.fullmatch(shows, " ".join(call.arguments)):
+        _rewires(call)
+
+
 _IP_VERBS: Subcommands = {". show sh list ls lst get": REPORTS, "exec": starts, "*": _rewires}
 
 RULES = [
@@ -230,8 +236,11 @@ RULES = [
         single_dash=True,
         strict=True,
         sub={
-            "a ad addr address l link r ro route n neigh neighbor neighbour rule maddr tunnel "
-            "netns": Rule(sub=_IP_VERBS),
+            # `s` is short for show, except after `link`, where it is short for set.
+            "a ad addr address r ro route n neigh neighbor neighbour rule": Rule(
+                sub={"s": REPORTS, **_IP_VERBS}
+            ),
+            "l link maddr tunnel netns": Rule(sub=_IP_VERBS),
             "monitor": REPORTS,
         },
         needs=_KERNEL,
@@ -292,13 +301,19 @@ RULES = [
         needs=(Need.SOCKETS,),
         safe=["firewall-cmd --list-all"],
     ),
-    Rule(
-        "nft pfctl tc iw wg wg-quick dhclient netplan", does=_rewires, risky=["nft flush ruleset"]
-    ),
+    Rule("pfctl wg wg-quick dhclient netplan", does=_rewires, risky=["wg-quick up wg0"]),
     Rule(
         "tcpdump tshark",
         on={"w=": writes_elsewhere, "z=": starts},
         does=Has(Kind.CREDENTIALS, "captures network traffic"),
         risky=["tcpdump -i any"],
+    ),
+    Rule(
+        "nft iw tc bridge",
+        raw=True,
+        does=_shows_or_rewires,
+        needs=_KERNEL,
+        safe=["nft list ruleset", "iw dev wlan0 link", "tc qdisc show dev eth0"],
+        risky=["nft flush ruleset", "nft 'list ruleset; flush ruleset'"],
     ),
 ]

@@ -178,4 +178,15 @@ RULES = [
         does=administers,
         risky=["apt-key add a"],
     ),
+    Rule(
+        "dpkg-deb",
+        unless="-c|--contents -I|--info -f|--field",
+        does=writes_under,
+        safe=["dpkg-deb -c a.deb"],
+    ),
+    Rule(
+        "apt-file",
+        sub={"search find list show": REPORTS, "update": _refreshes},
+        safe=["apt-file search a"],
+    ),
 ]

@@ -31,6 +31,8 @@ def _date(call: Call) -> None:
     # A bare operand is the time to set; BSD's `-j` says not to set it.
     if not call.has("-j") and not all(word.startswith("+") for word in call.operands):
         _sets_clock(call)
+    if any(word.startswith("+-") or " -" in word for word in call.operands):
+        call.output = values.Clue()
 
 
 def _sysctl(call: Call, operand: str) -> None:
@@ -56,7 +58,7 @@ RULES = [
         "who last lastb uptime free vmstat iostat mpstat lscpu lsmem lsblk lspci lsusb "
         "lsmod lsscsi "
         "lsipc lslogins lsb_release modinfo findmnt ipcs getenforce sestatus acpi pinky zdump "
-        "clear tput infocmp dircolors fc-list fc-match neofetch fastfetch glxinfo xdpyinfo "
+        "clear tput infocmp dircolors fc-list fc-match glxinfo xdpyinfo "
         "numastat",
         needs=(Need.INTERFACES,),
         safe=["lsblk -f", "last -n 5"],
@@ -182,4 +184,16 @@ RULES = [
         risky=["notify-send done"],
     ),
     Rule("lpstat lpq", on={"h=": fetches}, needs=(Need.SOCKETS,), safe=["lpstat -p"]),
+    Rule("quota repquota lsinitramfs biosdecode lsdev vainfo", safe=["quota -s"]),
+    Rule(
+        "rfkill chronyc pactl amixer bluetoothctl powerprofilesctl xdg-mime xdg-settings",
+        sub={
+            "list info show devices query get sget tracking sources get-default-sink "
+            "get-sink-volume": REPORTS,
+            "*": configures,
+        },
+        needs=(Need.SOCKETS, Need.INTERFACES, Need.OWN_FILES),
+        safe=["rfkill list"],
+        risky=["pactl set-sink-volume 0 50%"],
+    ),
 ]

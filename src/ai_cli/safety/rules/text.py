@@ -87,6 +87,16 @@ def _split_output(call: Call, value: str) -> None:
     call.files.change(Action.OVERWRITE, call.files.under("."))
 
 
+def _miller(call: Call) -> None:
+    text = " ".join(call.arguments)
+    writing = r"\b(tee|split|case|system|exec|ENV|os_type)\b|--prepipe|--load|-[sfI]\b.*\.mlr|-I\b"
+    programs = re.search(r"\b(put|filter)\b", text) and re.search(r"\b(print|emit|dump)|-f\b", text)
+    if programs or re.search(writing, text) or not values.is_known(text):
+        runs_code(call)
+    for word in call.arguments:
+        call.files.guard_secrets(word)
+
+
 def _calculate(call: Call) -> None:
     """dc runs what follows a `!`."""
     program = " ".join(call.values("-e")) or call.stdin.text
@@ -124,7 +134,7 @@ RULES = [
         "nl rev fold fmt expand unexpand paste join comm column colrm col pr od hexdump hd strings "
         "tsort ptx look numfmt base32 basenc cmp vis ul lolcat figlet cowsay banner colordiff "
         "diffstat diff3 zdiff zcmp bzdiff zmore zless bzless xzless csvlook csvcut csvstat csvgrep "
-        "csvsort csvjson datamash hexyl json_pp json_xs ts cut bc",
+        "csvsort csvjson datamash wdiff difft uchardet chardetect hexyl json_pp json_xs ts cut bc",
         operands=reads,
         safe=["cut -d, -f1 a | column -t", "echo 1+1 | bc -l"],
         risky=["od -c ~/.ssh/id_ed25519"],
@@ -225,9 +235,8 @@ RULES = [
         "bat batcat",
         "-l|--language= -r|--line-range= --style= --theme= --paging=",
         on={"--pager= --generate-config-file": starts},
-        operands=reads,
-        sub={"cache": starts, ". *": Rule()},
-        safe=["bat -l py a"],
+        operands=lambda call, path: (starts if path == "cache" else reads)(call, path),
+        safe=["bat -pl py a"],
         risky=["bat cache --build"],
     ),
     Rule(
@@ -269,5 +278,36 @@ RULES = [
         operands=(ignored, ignored, replaces),
         safe=["cat a | sd x y"],
         risky=["sd x y a"],
+    ),
+    Rule(
+        "mlr",
+        raw=True,
+        does=_miller,
+        safe=["mlr --icsv --opprint sort -nr size a.csv"],
+        risky=["mlr -I --csv head a.csv", "mlr --csv put 'tee > $a, $*' a.csv"],
+    ),
+    Rule(
+        "xsv qsv csvtk",
+        on={"-o|--output|--out-file=": overwrites},
+        shares_options=True,
+        sub={
+            "headers count select stats table search slice frequency sort head pretty": Rule(
+                operands=reads
+            )
+        },
+        safe=["xsv headers a.csv"],
+        risky=["xsv sort a.csv -o b.csv"],
+    ),
+    Rule(
+        "xmlstarlet",
+        sub={"sel el val fo": Rule(operands=reads)},
+        safe=["xmlstarlet sel -t -v //a a.xml"],
+    ),
+    Rule(
+        "aspell",
+        "-l|--lang=",
+        sub={"list dicts": Rule()},
+        safe=["aspell list < a"],
+        risky=["aspell check a"],
     ),
 ]

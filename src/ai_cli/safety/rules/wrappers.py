@@ -107,6 +107,8 @@ def _shell_input(call: Call, shell: str = "sh") -> None:
 
 def _shell(call: Call) -> None:
     shell = _BASH_LIKE.get(call.name)
+    if call.has("-n") and not call.has("-i") and call.operands[:1] != ["+n"]:
+        return  # It only checks the syntax.
     odd = set(call.values("-o")) - {"pipefail", "errexit", "nounset", "xtrace"}
     if not shell or odd or call.has("-i -l --rcfile -O"):
         runs_code(call)  # Start-up files, other options or another language decide what it means.
@@ -258,7 +260,15 @@ RULES = [
         dangerous=["setsid rm -rf /"],
     ),
     Rule("chroot nsenter", does=All(_as_root, starts), risky=["chroot /mnt ls"]),
-    Rule("script screen zellij", does=interactive, risky=["script log"]),
+    Rule(
+        "screen",
+        single_dash=True,
+        unless="-ls|-list",
+        does=interactive,
+        needs=(Need.SOCKETS,),
+        safe=["screen -ls"],
+    ),
+    Rule("script zellij", does=interactive, risky=["script log"]),
     Rule(
         "watch",
         "-n|--interval= -d|--differences? -x|--exec -t|--no-title -c|--color bgepw",
@@ -270,7 +280,7 @@ RULES = [
     ),
     Rule(
         "bash sh dash ash zsh fish ksh mksh csh tcsh",
-        "-c|--command oO= -l|--login --rcfile|--init-file= --norc --noprofile euxvis",
+        "-c|--command oO= -l|--login --rcfile|--init-file= --norc --noprofile euxvisn",
         stops=True,
         strict=True,
         does=_shell,

@@ -1,4 +1,4 @@
-"""zsh and fish are read with bash's grammar, and proved only where they mean the same."""
+"""sh, zsh and fish are read with bash's grammar, and proved only where they mean the same."""
 
 import re
 
@@ -6,12 +6,15 @@ _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\."""
 
 # Matched against the command with its single-quoted text blanked out.
 _EXPANSIONS = {
+    "sh": r"\$\{\w+[\[/^,]",
     # Subscripts, modifiers and flags on a variable.
     "zsh": r"\$\w+(?:\[|:[A-Za-z&])|\$[=~^+]|\$#\w|\$\{\w+(?:\[|:[A-Za-z&])",
     "fish": r"`|\$\w+\[|\$(?![\w(\"])|\$\(\(|\)\[",
 }
 # Matched with all quoted text blanked out.
 _BARE = {
+    # dash reads `[[ a > b ]]` as a redirection, and the words after `&> file` as a new command.
+    "sh": r"\[\[|(?<!\$)\(\(|&>+ *[^\s;|&]+ +[^\s;|&]|\{[^\s}]*(?:,|\.\.)",
     # `=program`, `>!`, `&!`, numeric globs, and directory stack entries.
     "zsh": r"(?:^|\s)=\w|[>&]!|>>\||<\d*-\d*>|(?:^|\s)~[\d+-]",
     "fish": r"<<|[<>]\(|>\?|>\||\[\[|[^\s;]\[|\s\[\S|\?|\{[^}]*\.\.|\w&\w",
@@ -21,6 +24,8 @@ _BARE = {
 def differs_from_bash(command: str, shell: str) -> bool:
     if shell not in _EXPANSIONS:
         return False
+    if shell != "zsh" and re.search(r"(?<!\S)\$'", command):
+        return True
     pieces = re.findall(_QUOTED, command, re.S)
     if shell == "fish" and any(
         re.match(r"'.*\\['\\]|\\[\w]", piece, re.S) for piece in pieces

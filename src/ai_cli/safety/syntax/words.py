@@ -162,14 +162,15 @@ class Scanner:
         return [*parts, Text("".join(text), True)] if text or not parts else parts
 
     def _escaped_string(self) -> Text:
-        match = re.compile(r"\$'((?:[^'\\]|\\[abefnrtv\\'\"E]|\\0?33|\\x1[bB])*)'").match(
-            self._text, self._at, self._end
-        )
+        match = re.compile(r"\$'((?:[^'\\]|\\[^cuU])*)'").match(self._text, self._at, self._end)
         if not match:
-            raise Unreadable("spells a word in character codes")
+            raise Unreadable
         self._at = match.end()
-        codes = dict(zip("abfnrtv\\'\"", "\a\b\f\n\r\t\v\\'\"", strict=True))
-        return Text(re.sub(r"\\(0?33|x1.|.)", lambda m: codes.get(m[1], "\x1b"), match[1]), True)
+        text = re.sub(r"(?s)\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|.)", _unescaped, match[1])
+        text = text.partition("\0")[0]
+        if re.search("[\x01-\x06]", text) or (match[1].isascii() and not text.isascii()):
+            raise Unreadable("spells a word in character codes")
+        return Text(text, True)
 
     def _expansion(self, quoted: bool) -> Part:
         if self._peek() == "`":
@@ -231,6 +232,16 @@ class Scanner:
         return Parameter(
             match[2], quoted, "length" if match[1] else match[3] or operator, (*operand,)
         )
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    code = match[1]
+    if code[0] in "01234567":
+        return chr(int(code, 8))
+    if code[0] == "x" and code[1:]:
+        return chr(int(code[1:], 16))
+    letters = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
+    return letters.get(code, match[0])
 
 
 def _append(parts: list[Part], text: str, quoted: bool) -> None:
