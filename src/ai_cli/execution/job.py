@@ -25,7 +25,7 @@ def run_job(
         options.update(stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     # Only a timeout needs a group of its own. In ours, `ai ... | less` shares the terminal.
     has_own_group = timeout is not None and sys.platform != "win32"
-    with _keys_left_to_the_command():
+    with _keys_left_to_the_command() as pressed:
         process = subprocess.Popen(
             invocation, process_group=0 if has_own_group else None, **options
         )
@@ -41,7 +41,7 @@ def run_job(
         try:
             if timeout is not None:
                 timer.start()
-            returncode = _wait_in_foreground(process) if has_own_group else process.wait()
+            returncode = _wait_in_foreground(process, pressed) if has_own_group else process.wait()
         except BaseException:
             end_group(process)
             raise
@@ -64,21 +64,24 @@ def _collect(
 
 
 @contextmanager
-def _keys_left_to_the_command() -> Iterator[None]:
+def _keys_left_to_the_command() -> Iterator[list[int]]:
+    pressed: list[int] = []
     # A handler rather than SIG_IGN, which the command would inherit.
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGQUIT") if hasattr(signal, name)]
-    previous = [signal.signal(number, lambda *_: None) for number in numbers]
+    previous = [signal.signal(number, lambda got, _: pressed.append(got)) for number in numbers]
     try:
-        yield
+        yield pressed
     finally:
         for number, handler in zip(numbers, previous, strict=True):
             signal.signal(number, handler)
 
 
-def _wait_in_foreground(process: "subprocess.Popen[bytes]") -> int:
+def _wait_in_foreground(process: "subprocess.Popen[bytes]", pressed: list[int]) -> int:
     """Lends the terminal to the process's group, and passes Ctrl+Z on to our own."""
     assert sys.platform != "win32"
     signal.signal(signal.SIGINT, lambda number, _: os.killpg(process.pid, number))
+    for number in pressed:
+        os.killpg(process.pid, number)
     while True:
         with _terminal_lent_to(process.pid):
             # It may have stopped already, by reading the terminal before it was lent.

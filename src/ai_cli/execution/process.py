@@ -117,7 +117,7 @@ class ProcessExecutor:
     def _note(self, verdict: Verdict, outcome: Outcome) -> str:
         if not self._suggests_integration or self._shell.name in ("sh", "cmd"):
             return ""
-        advice = f"shell integration: see `ai init {self._shell.name}`."
+        advice = f"the shell integration (`ai init {self._shell.name}`); `ai doctor` sets it up."
         if outcome.status == _NOT_FOUND:
             return f"If that is an alias or function of yours, it needs {advice}"
         # `cd src && make` did its job; `make && cd build` did not.

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ai_cli.cli.app import App
 from ai_cli.cli.onboarding import enter_key
+from ai_cli.cli.wiring import backends, integration, storage
 from ai_cli.config import keys, paths
 from ai_cli.context.machine import shell_version
 from ai_cli.core import status
@@ -29,8 +30,10 @@ def run(app: App, args: Namespace) -> int:
         if subject == "settings" and _has_problem(found):
             break
     else:
-        if app.questions and not args.json and _mend_model(app, app.questions, findings):
-            return run(app, args)
+        if app.questions and not args.json:
+            if _mend_model(app, app.questions, findings):
+                return run(app, args)
+            integration.offer_install(app, app.questions)
     if args.json:
         print(json.dumps([finding._asdict() for finding in findings]))
     return status.FAILED if _has_problem(findings) else status.OK
@@ -79,8 +82,11 @@ def _shell(app: App) -> Iterator[Finding]:
 _CHECKS: dict[str, Callable[[App], Iterable[Finding]]] = {
     "settings": _settings,
     "back end": _backend,
+    "other back ends": backends.other_findings,
     "shell": _shell,
+    "integration": integration.findings,
     "confinement": lambda app: protections(),
+    "storage": storage.findings,
 }
 
 

@@ -10,7 +10,9 @@ from ai_cli.shells.shell import Shell, named_folder
 
 def facts_here(shell: Shell) -> Facts:
     facts = Facts(shell.name, _folder(), os.path.expanduser("~"), dict(os.environ), sys.platform)
-    return facts._replace(is_folder=os.path.isdir, git_programs=_git_programs)
+    return facts._replace(
+        is_folder=os.path.isdir, exists=os.path.lexists, git_programs=_git_programs
+    )
 
 
 def _git_programs(folder: str) -> list[str]:
