@@ -179,9 +179,9 @@ class App(ExitStack):
     def verify(
         self, request: str, verdicts: "Sequence[Verdict]", facts: "Facts"
     ) -> list[list[str]]:
-        from ai_cli.cli.wiring.proposers import verify
+        from ai_cli.agent.verification.findings import findings
 
-        return verify(self, request, verdicts, facts)
+        return findings(request, verdicts, facts, self.shell)
 
     def survey(self, facts: "Facts") -> "Callable[[], Surroundings]":
         from ai_cli.context.survey import Survey

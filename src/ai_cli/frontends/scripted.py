@@ -55,6 +55,7 @@ class JsonFrontend(ConsoleFrontend):
             "certainty": proposal.certainty,
             "reasons": list(map(hide, offer.reasons)),
             "changes": hide(offer.forecast.summary),
+            "undo": offer.forecast.undo or None,
             "warnings": proposal.warnings,
             "alternatives": proposal.alternatives,
             "status": None,

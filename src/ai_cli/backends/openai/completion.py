@@ -8,12 +8,11 @@ from typing import Any
 
 from ai_cli.backends.openai.events import event_data
 from ai_cli.backends.openai.failures import failure_in
-from ai_cli.core.errors import AiError, BadReply
+from ai_cli.backends.unfinished import nothing_offered, refused, too_slow, within_limit
+from ai_cli.core.errors import BadReply
 from ai_cli.core.model import Completion, OnText, Token, Usage
 from ai_cli.system.http import ConnectionLost, Response
-from ai_cli.system.text import one_line
 
-MAX_REPLY_CHARACTERS = 200_000
 _FINISHED = ("stop", "eos", "eos_token", "end_turn", "stop_sequence")
 _UNFINISHED = {
     "length": "The model's reply was cut off at its length limit",
@@ -34,7 +33,7 @@ class _Reply:
     def add(self, event: dict[str, Any]) -> None:
         if failure := failure_in(event):
             if self.text:
-                raise _nothing_offered(f"The reply broke off: {failure.detail.rstrip('.')}")
+                raise nothing_offered(f"The reply broke off: {failure.detail.rstrip('.')}")
             raise failure
         if usage := event.get("usage"):
             reported = (usage.get(name) for name in ("prompt_tokens", "completion_tokens", "cost"))
@@ -47,17 +46,15 @@ class _Reply:
             for token in (choice.get("logprobs") or {}).get("content") or []:
                 self.tokens.append(Token(token["token"], float(token["logprob"])))
             if text := _text_of(part.get("content")):
-                self.text += text
-                if len(self.text) > MAX_REPLY_CHARACTERS:
-                    raise _nothing_offered(f"The reply passed {MAX_REPLY_CHARACTERS:,} characters")
+                self.text = within_limit(self.text + text)
                 self.on_text(text)
 
     def finished(self) -> Completion:
         if self.refusal:
-            raise BadReply(f"The model refused: {one_line(self.refusal)}", "Try other words.")
+            raise refused(self.refusal)
         reason = None if self.finish_reason is None else str(self.finish_reason).lower()
         if reason not in _FINISHED:
-            raise _nothing_offered(_UNFINISHED.get(reason, f"The reply ended with '{reason}'"))
+            raise nothing_offered(_UNFINISHED.get(reason, f"The reply ended with '{reason}'"))
         return Completion(self.text, self.usage, self.tokens)
 
 
@@ -82,7 +79,7 @@ def read_completion(response: Response, on_text: OnText, deadline: float) -> Com
             raise
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
         if reply.text:
-            raise _nothing_offered("The model's reply was cut off or garbled") from error
+            raise nothing_offered("The model's reply was cut off or garbled") from error
         raise BadReply(
             "The server's answer is not a chat completion.",
             "Check that the endpoint is an OpenAI-compatible API; most end in /v1.",
@@ -99,12 +96,5 @@ def _text_of(content: Any) -> str:
 def _until(deadline: float, chunks: Iterator[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         if time.monotonic() > deadline:
-            raise AiError(
-                "The model did not finish its reply in time.",
-                "Try again, or wait longer: ai config set network.timeout SECONDS",
-            )
+            raise too_slow()
         yield chunk
-
-
-def _nothing_offered(cause: str) -> BadReply:
-    return BadReply(f"{cause}, so nothing is offered.", "Try again.")
