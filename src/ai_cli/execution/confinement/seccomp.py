@@ -4,7 +4,7 @@ import ctypes
 import errno
 import os
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ai_cli.execution.confinement import syscalls
@@ -15,9 +15,10 @@ _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x54, 0x15, 0
 _NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16
 _X32_CALLS = 0x40000000
 _UNIX, _INET, _INET6, _NETLINK = 1, 2, 10, 16
-_STREAM, _TYPE_MASK = 1, 0xF
+_STREAM, _PACKETS, _TYPE_MASK = 1, 5, 0xF
+_TYPING = (0x5412, 0x541C)
 # Typing into the terminal, and the two ways to set a file's flags.
-_IOCTLS = (0x5412, 0x40086602, 0x401C5820)
+_IOCTLS = (*_TYPING, 0x40086602, 0x401C5820)
 
 Instruction = tuple[int, int, int, int]
 _ALLOW: Instruction = (_RETURN, 0, 0, 0x7FFF0000)
@@ -46,26 +47,12 @@ def is_available() -> bool:
 def restrict(allowed: Allowed) -> None:
     """Confines this process and its children for good."""
     instructions = program(allowed, os.uname().machine, os.getpid())
-    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *i) for i in instructions))
+    code = ctypes.create_string_buffer(_packed(instructions))
     prctl(_SET_SECCOMP, _FILTER_MODE, struct.pack("HP", len(instructions), ctypes.addressof(code)))
 
 
 def program(allowed: Allowed, machine: str, own_pid: int) -> list[Instruction]:
-    column, architecture = syscalls.ARCHITECTURES[machine]
-    code = [
-        _load(_ARCHITECTURE),
-        (_IF_EQUAL, 1, 0, architecture),
-        _REFUSE,
-        _load(_NUMBER),
-        (_IF_AT_LEAST, 0, 1, _X32_CALLS),
-        _REFUSE,
-    ]
-
-    def on(calls: Iterable[syscalls.Numbers], *body: Instruction) -> None:
-        for numbers in calls:
-            if (number := numbers[column]) is not None:
-                code.extend([(_IF_EQUAL, 0, len(body), number), *body])
-
+    code, on = _begin(machine)
     on(syscalls.MACHINE.values(), _REFUSE)
     on(syscalls.UNFILTERABLE.values(), _ABSENT)
     on([syscalls.IOCTL], _argument(1), *_when(_IOCTLS, _REFUSE), _ALLOW)
@@ -86,6 +73,43 @@ def program(allowed: Allowed, machine: str, own_pid: int) -> list[Instruction]:
         probes, itself = _when([0], _ALLOW), _when([own_pid], _ALLOW)
         on([syscalls.KILL], _argument(1), *probes, _argument(0), *itself, _REFUSE)
     return [*code, _ALLOW]
+
+
+def sealed(machine: str) -> bytes:
+    """For a process in namespaces of its own: closes the ways out that those leave open."""
+    code, on = _begin(machine)
+    on([syscalls.UNFILTERABLE["io_uring_setup"]], _ABSENT)
+    on(syscalls.KEYRING.values(), _REFUSE)
+    on([syscalls.IOCTL], _argument(1), *_when(_TYPING, _REFUSE), _ALLOW)
+    on([syscalls.SOCKET], _argument(0), *_when([_INET, _INET6, _NETLINK], _ALLOW), _REFUSE)
+    # One end of a datagram pair can still send to any named socket.
+    connected = _when([_STREAM, _PACKETS], _ALLOW)
+    on([syscalls.SOCKETPAIR], _argument(1), (_AND, 0, 0, _TYPE_MASK), *connected, _REFUSE)
+    return _packed([*code, _ALLOW])
+
+
+def _packed(instructions: list[Instruction]) -> bytes:
+    return b"".join(struct.pack("HBBI", *each) for each in instructions)
+
+
+def _begin(machine: str) -> tuple[list[Instruction], Callable[..., None]]:
+    """A program's opening, and a function that adds what is to happen on some system calls."""
+    column, architecture = syscalls.ARCHITECTURES[machine]
+    code = [
+        _load(_ARCHITECTURE),
+        (_IF_EQUAL, 1, 0, architecture),
+        _REFUSE,
+        _load(_NUMBER),
+        (_IF_AT_LEAST, 0, 1, _X32_CALLS),
+        _REFUSE,
+    ]
+
+    def on(calls: Iterable[syscalls.Numbers], *body: Instruction) -> None:
+        for numbers in calls:
+            if (number := numbers[column]) is not None:
+                code.extend([(_IF_EQUAL, 0, len(body), number), *body])
+
+    return code, on
 
 
 def _sockets(allowed: Allowed) -> list[Instruction]:

@@ -98,3 +98,10 @@ UNFILTERABLE: dict[str, Numbers] = {
     "io_uring_setup": (425, 425),
     "openat2": (437, 437),
 }
+
+SOCKETPAIR: Numbers = (53, 199)
+KEYRING: dict[str, Numbers] = {
+    "add_key": (248, 217),
+    "request_key": (249, 218),
+    "keyctl": (250, 219),
+}
