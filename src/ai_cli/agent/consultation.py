@@ -98,6 +98,7 @@ class Consultation:
             services.journal.habits(hide(request), facts.shell),
             [tool._replace(description=hide(tool.description)) for tool in tools],
             self._mode.conversational,
+            hide(request),
         )
 
     def _hidden(self, place: Surroundings) -> Surroundings:

@@ -25,6 +25,8 @@ class Situation(NamedTuple):
     tools: Sequence[Tool] = ()
     # The model may ask to see a command's output.
     steps: bool = False
+    # What the user is after: their request, then each revision on a line of its own.
+    request: str = ""
 
 
 class Proposed(NamedTuple):
