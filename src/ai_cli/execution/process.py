@@ -5,12 +5,12 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import IO, Protocol
 
 from ai_cli.core.errors import AiError
 from ai_cli.core.protocols import Launch, Outcome
-from ai_cli.core.verdict import Facts, Verdict
+from ai_cli.core.verdict import Facts, Risk, Verdict
 from ai_cli.shells.shell import Shell, named_folder
 
 _NOT_FOUND = 127
@@ -19,6 +19,7 @@ _REPORT = (
     "import json, os, sys; to = int(sys.argv[2]) if sys.argv[2:] else sys.argv[1]; "
     "json.dump([os.getcwd(), dict(os.environ)], open(to, 'w'))"
 )
+_PARTLY_READ = ("zsh", "fish", "powershell")
 _SHELL_CHANGERS = (".", "alias", "cd", "export", "popd", "pushd", "set", "source", "unset")
 
 
@@ -68,7 +69,9 @@ class ProcessExecutor:
 
                 confinement = stack.enter_context(read_only(verdict))
                 environment.update(confinement.environment if confinement else {})
-            if verdict.changes_shell and not self._sandbox:
+            # Of these shells we read only a part, and may have missed a change.
+            is_opaque = self._shell.name in _PARTLY_READ and verdict.risk is not Risk.SAFE
+            if (verdict.changes_shell or is_opaque) and not self._sandbox:
                 from tempfile import TemporaryDirectory
 
                 path = os.path.join(stack.enter_context(TemporaryDirectory()), "state")
@@ -99,20 +102,19 @@ class ProcessExecutor:
                 raise AiError(
                     f"The command could not start: {error}.", "Nothing was run."
                 ) from error
-            if verdict.changes_shell and not outcome.timed_out:
-                self._follow(report)
+            is_followed = report is not None and self._follow(report)
+            self._lost_track = verdict.changes_shell and not is_followed and outcome.status == 0
         return outcome._replace(note=self._note(verdict, outcome))
 
-    def _follow(self, report: IO[bytes] | None) -> None:
-        if report:
-            report.seek(0)
-        state = report.read() if report else b""
-        self._lost_track = not state
-        if state:
-            folder, environment = json.loads(state)
+    def _follow(self, report: IO[bytes]) -> bool:
+        report.seek(0)
+        with suppress(ValueError):
+            folder, environment = json.load(report)
             self._facts = self._facts._replace(
                 folder=named_folder(folder, environment), environment=environment
             )
+            return True
+        return False
 
     def _note(self, verdict: Verdict, outcome: Outcome) -> str:
         if not self._suggests_integration or self._shell.name in ("sh", "cmd"):
