@@ -48,8 +48,8 @@ def _may_run_commands(args: Namespace) -> bool:
 
 
 def _link(folder: str, caller: Caller) -> Link | None:
-    if caller.waits:
-        return Link(folder, caller.pid)
+    if caller.watcher:
+        return Link(folder, caller.watcher)
     if caller.shell.name == "powershell" or sys.platform == "win32":
         return None
     # In a pipeline, the parent is a subshell.

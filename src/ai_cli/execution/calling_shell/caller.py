@@ -41,8 +41,8 @@ class Caller:
         return Shell(name, self._state.get("path") or which(name) or name)
 
     @property
-    def pid(self) -> int:
-        return int(self._state["pid"])
+    def is_subshell(self) -> bool:
+        return self._state.get("subshell", "0") != "0"
 
     @property
     def version(self) -> str:
@@ -50,9 +50,9 @@ class Caller:
         return self._state["version"]
 
     @property
-    def waits(self) -> bool:
-        """It looks for commands while `ai` runs."""
-        return "waits" in self._state
+    def watcher(self) -> int:
+        """The id of the process that looks for commands while `ai` runs, or 0."""
+        return int(self._state.get("watcher", 0))
 
     @property
     def line(self) -> str:

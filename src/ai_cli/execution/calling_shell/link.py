@@ -42,7 +42,7 @@ def fields(*texts: str) -> bytes:
 class Link:
     def __init__(self, folder: str, shell_pid: int) -> None:
         self._folder = folder
-        self.shell_pid = shell_pid
+        self._shell_pid = shell_pid
         self._hold: int | None = None
         self._has_stand_in = False
 
@@ -74,15 +74,18 @@ class Link:
         """None if the command ended the shell or replaced it."""
         if "\0" in command:
             raise AiError("The command holds a NUL character, which no shell can take.")
-        identity = _identity(self.shell_pid)
+        identity = _identity(self._shell_pid)
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
             self._write("stand-in", sys.executable, stand_in.__file__)
             self._write("order", input_path, command)
+            if self._hold is not None and sys.platform != "win32":
+                # The shell must see its job's process group end.
+                os.setpgid(0, 0)
             self._release(0)
             pause = 0.001
             while not os.path.exists(self._path("done")):
-                if not self.is_open or _identity(self.shell_pid) != identity:
+                if not self.is_open or _identity(self._shell_pid) != identity:
                     self._abandon()
                     return None
                 time.sleep(pause := min(pause * 1.2, _LONGEST_PAUSE))

@@ -28,6 +28,7 @@ function __ai_register_completion {
     compdef __ai_complete ai
   else
     compctl -K __ai_complete_plainly + -f ai
+    compctl -l '' noglob
   fi
 }
 

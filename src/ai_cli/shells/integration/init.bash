@@ -42,13 +42,12 @@ function __ai_open {
 
 function __ai_close {
   command rm -rf -- "$__ai_folder"
-  [[ ${__ai_unfinished-} != "$__ai_folder" ]] || __ai_unfinished=
 }
 
 function __ai_describe {
   {
-    builtin printf '%s\0' shell bash path "$BASH" version @VERSION@ pid $$ notes "${__ai_notes-}" \
-      failed "${__ai_failed[0]-}" failed_status "${__ai_failed[1]-}" \
+    builtin printf '%s\0' shell bash path "$BASH" version @VERSION@ subshell "$BASH_SUBSHELL" \
+      notes "${__ai_notes-}" failed "${__ai_failed[0]-}" failed_status "${__ai_failed[1]-}" \
       failed_folder "${__ai_failed[2]-}" "$@" aliases
     if shopt -q expand_aliases; then builtin alias -p; fi
     builtin printf '\0functions\0'
@@ -91,6 +90,7 @@ function __ai_resume {
 
 function __ai_report {
   local __ai_python __ai_script
+  __ai_unfinished=
   __ai_resume
   [[ -s $__ai_folder/stand-in ]] || return "$1"
   { IFS= builtin read -rd '' __ai_python; IFS= builtin read -rd '' __ai_script; } <"$__ai_folder/stand-in"

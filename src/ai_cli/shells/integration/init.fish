@@ -15,7 +15,7 @@ function ai --no-scope-shadowing --description 'Turn plain words into shell comm
         __ai_report $__ai_folder $status
         set __ai_status $status
     end
-    __ai_close $__ai_folder
+    command rm -rf -- $__ai_folder
     return $__ai_status
 end
 
@@ -27,14 +27,9 @@ function __ai_open
     echo $folder
 end
 
-function __ai_close --argument-names folder
-    command rm -rf -- $folder
-    test "$__ai_unfinished" = $folder; and set -e -g __ai_unfinished
-end
-
 function __ai_describe --argument-names folder
     begin
-        printf '%s\0' shell fish path (status fish-path) version @VERSION@ pid $fish_pid \
+        printf '%s\0' shell fish path (status fish-path) version @VERSION@ \
             notes "$__ai_notes" failed "$__ai_failed[1]" failed_status "$__ai_failed[2]" \
             failed_folder "$__ai_failed[3]" variables (set --names | string join ' ') $argv[2..]
         for name in (functions --names | string match --invert 'fish_*')
@@ -51,14 +46,26 @@ function __ai_obey --no-scope-shadowing
     set -l __ai_order (string split0 <$__ai_folder/order)
     true >$__ai_folder/order
     set -g __ai_unfinished $__ai_folder
+    set -l __ai_stopped (__ai_count_stopped_jobs)
+    # `set` keeps the status that it finds, so each branch starts from success.
     if test -n "$__ai_order[1]"
         eval " $__ai_order[2]" <$__ai_order[1]
-    else
+    else if true
         eval " $__ai_order[2]"
     end
+    set -l __ai_result $status
+    # So does a job that Ctrl+Z stopped.
+    test (__ai_count_stopped_jobs) -gt $__ai_stopped; and return 148
+    return $__ai_result
+end
+
+function __ai_count_stopped_jobs
+    set -lx LC_ALL C
+    jobs 2>/dev/null | string match '*stopped*' | count
 end
 
 function __ai_report --argument-names folder result
+    set -e -g __ai_unfinished
     test -s $folder/stand-in; or return $result
     set -l stand_in (string split0 <$folder/stand-in)
     __ai_describe $folder
@@ -81,7 +88,7 @@ function __ai_hotkey
     if AI_CLI_CALLER=$folder command ai --hotkey </dev/null; and test -s $folder/line
         commandline --replace -- (string split0 <$folder/line)
     end
-    __ai_close $folder
+    command rm -rf -- $folder
     # fish redraws from as many rows up as the prompt and the line took before.
     set -l prompt (fish_prompt) ''
     set -l above (math "max(0, $(count $prompt) - 2)")
@@ -139,7 +146,7 @@ function __ai_postexec --on-event fish_postexec
         # Ctrl+C ended `ai` together with the command that it was running.
         set -l folder $__ai_unfinished
         __ai_report $folder 130
-        __ai_close $folder
+        command rm -rf -- $folder
     end
     if test $result != 0; and not string match -qr '(^|[|;&(])\s*ai(\s|$)' -- $argv[1]
         __ai_note_failure $argv[1] $result
@@ -170,9 +177,12 @@ function __ai_add_to_history
     set -l session $fish_history fish
     test -z "$fish_private_mode" -a -n "$session[1]"; or return
     builtin history save
+    # It sorts them by time, and dates its own a second ahead just after a start or a merge.
+    set -l latest (builtin history --max 1 --show-time='%s%n') 0
+    set -l when (math "max($latest[1], $(command date +%s))")
     for line in $argv
         set -l rows (string replace --all -- \\ \\\\ $line)
-        printf '- cmd: %s\n  when: %s\n' (string join -- '\n' $rows) (command date +%s)
+        printf '- cmd: %s\n  when: %s\n' (string join -- '\n' $rows) $when
     end >>$__fish_user_data_dir/(string replace --regex '^default$' fish $session[1])_history
     # It merges at most once in a second.
     for try in 1 2 3 4 5 6

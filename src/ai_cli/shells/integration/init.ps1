@@ -30,7 +30,7 @@ $null = New-Module -Name ai-cli -ArgumentList { Invoke-Expression $args[0] } -Sc
             }
             return
         }
-        $folder = Open-Folder 'waits', 'yes'
+        $folder = Open-Folder 'watcher', $PID
         $process = $null
         try {
             $process = Start-Program $folder $words
@@ -124,7 +124,7 @@ $null = New-Module -Name ai-cli -ArgumentList { Invoke-Expression $args[0] } -Sc
         $failed = $global:__ai.Failed
         $fields = @(
             'shell', 'powershell', 'path', [Diagnostics.Process]::GetCurrentProcess().Path
-            'version', '@VERSION@', 'pid', $PID, 'notes', "$folder/notes", 'functions', "$redefined"
+            'version', '@VERSION@', 'notes', "$folder/notes", 'functions', "$redefined"
             'failed', $failed[0], 'failed_status', $failed[1], 'failed_folder', $failed[2]
         ) + $more
         [IO.File]::WriteAllText("$folder/state", ($fields -join [char]0) + [char]0)
@@ -147,7 +147,9 @@ $null = New-Module -Name ai-cli -ArgumentList { Invoke-Expression $args[0] } -Sc
         try {
             $editor::SetCursorPosition($line.Length)
             [Console]::WriteLine()
+            [Console]::TreatControlCAsInput = $false
             (Start-Program $folder '--hotkey').WaitForExit()
+            [Console]::TreatControlCAsInput = $true
             $editor::InvokePrompt($null, [Console]::CursorTop)
             if ([IO.File]::Exists("$folder/line")) {
                 $editor::Replace(0, $line.Length, [IO.File]::ReadAllText("$folder/line").TrimEnd([char]0))

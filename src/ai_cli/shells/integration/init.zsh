@@ -25,13 +25,12 @@ function __ai_open {
 
 function __ai_close {
   command rm -rf -- "$__ai_folder"
-  [[ "${__ai_unfinished-}" != "$__ai_folder" ]] || typeset -g __ai_unfinished=
 }
 
 function __ai_describe {
   emulate -L zsh
   {
-    builtin print -rN -- shell zsh version @VERSION@ pid $$ notes "$__ai_notes" \
+    builtin print -rN -- shell zsh version @VERSION@ subshell $ZSH_SUBSHELL notes "$__ai_notes" \
       failed "$__ai_failed[1]" failed_status "$__ai_failed[2]" failed_folder "$__ai_failed[3]" \
       "$@" functions "${(k)functions}" variables "${(k)parameters}"
     builtin printf 'alias %s\0%s\0' "${(@kv)aliases}"
@@ -80,6 +79,7 @@ function __ai_resume {
 
 function __ai_report {
   local __ai_python __ai_script
+  typeset -g __ai_unfinished=
   __ai_resume
   [[ -s "$__ai_folder/stand-in" ]] || return "$1"
   { IFS= builtin read -rd '' __ai_python; IFS= builtin read -rd '' __ai_script; } <"$__ai_folder/stand-in"
@@ -103,7 +103,11 @@ function __ai_hotkey {
     __ai_close
   }
   # For this one line, `!` and `#` mean what they meant when the command was judged.
-  if [[ "$__ai_command" == *['!#']* ]]; then __ai_pause banghist nointeractivecomments; fi
+  if [[ "$__ai_command" == *['!#']* ]]; then
+    __ai_pause nointeractivecomments
+    typeset -g __ai_paused="histchars=${(qq)histchars};${__ai_paused-}"
+    histchars=$'\1^#'
+  fi
 }
 
 function __ai_preexec {
