@@ -8,7 +8,7 @@ from ai_cli.safety.values import listed
 
 # Programs whose options depend on the system.
 DIFFERING = listed(
-    "find sed date stat du ls cp mv rm ln mkdir touch head tail xargs grep sort base64"
+    "find sed date stat du ls cp mv rm ln mkdir touch head tail xargs grep sort base64 ps"
 )
 # A program, a pattern for its arguments with a newline before each, and what to say.
 _NOT_ON_GNU = (

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ai_cli.agent.verification.operands import path_operands
+from ai_cli.agent.verification.patience import ask
 from ai_cli.agent.verification.step import Step
 from ai_cli.core.effects import Action, Effect, Into, Named, Span
 from ai_cli.core.verdict import SimpleCommand
@@ -16,9 +17,9 @@ from ai_cli.system.redaction import has_placeholder
 _NEED_TARGET = (Action.READ, Action.DELETE, Action.SHRED, Action.MODE, Action.OWNER)
 _NEED_FOLDER = (Action.CREATE, Action.OVERWRITE, Action.EDIT, Action.MAKE_FOLDER)
 # To be safe, the rules take these programs' operands for files, though they are often not.
-_NOT_FILES = listed("figlet cowsay banner colrm look datamash numfmt ts source . git bat batcat")
+_NOT_FILES = listed("figlet cowsay banner colrm look datamash numfmt ts source . bat batcat")
 # These make the folders that they write in.
-_MAKE_PARENTS = listed("git rsync curl wget install unzip 7z ditto")
+_MAKE_PARENTS = listed("rsync curl wget install unzip 7z ditto")
 _PASSING = ("/dev/", "/proc/")
 
 
@@ -43,6 +44,9 @@ def missing(step: Step) -> Iterator[str]:
         if whole in seen or not _is_absent(whole) or _is_excused(step, need):
             continue
         seen.add(whole)
+        if _is_tracked(step, need):
+            continue
+        # difflib and glob would cost every correct reply 2 ms.
         from ai_cli.agent.verification import near_names
 
         if pattern:
@@ -70,7 +74,7 @@ def _is_excused(step: Step, need: Need) -> bool:
     folder, path, _ = need.path
     if (step.moved and not path.startswith("/")) or has_placeholder(path):
         return True
-    if step.is_elsewhere(need.span) or step.expects_failure(need.span):
+    if step.expects_failure(need.span):
         return True
     # One finding is enough for a `cd` that fails.
     if _is_absent(folder) and not path.startswith("/"):
@@ -79,6 +83,16 @@ def _is_excused(step: Step, need: Need) -> bool:
     if re.search(tests, step.text[: need.span.start]) or re.search(r"\bexists?\b", step.request):
         return True
     return step.may_be_made(posixpath.normpath(posixpath.join(folder, path)), need.position)
+
+
+def _is_tracked(step: Step, need: Need) -> bool:
+    """git knows the name of a file that was deleted, and may be told to record that."""
+    commands = step.verdict.commands[need.position : need.position + 1]
+    if not (commands and commands[0].program == "git" and (git := step.installed.any_copy("git"))):
+        return False
+    # The repository's settings could otherwise name a program for git to start.
+    listing = [git, "-c", "core.fsmonitor=false", "ls-files", "--", need.path.path]
+    return bool(ask(listing, step.facts.environment, need.path.folder).stdout)
 
 
 def _needs(step: Step) -> Iterator[Need]:
@@ -92,6 +106,8 @@ def _needs(step: Step) -> Iterator[Need]:
                 yield Need(Named(command.folder or "/", word, pattern), position, command.span)
     following = 0
     for effect in step.verdict.effects:
+        if step.is_elsewhere(effect.span):
+            continue
         if effect.command is None:
             while following < len(commands) and commands[following].span.end <= effect.span.start:
                 following += 1

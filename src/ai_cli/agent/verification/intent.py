@@ -18,7 +18,7 @@ _LOOKING_HOWS = listed("many much big large long old")
 # A second clause, a wish for instructions, a place for the output, or a change by name.
 _OPENINGS = listed(
     "and then but also plus so after afterwards before while if how way command out off into "
-    "should need want do does can to"
+    "should need want do does can to them always permanently default finder dock"
 )
 _CHANGES = listed(
     "add append apply archive backup cancel change chmod chown clean clear close commit compress "
@@ -50,7 +50,7 @@ def only_looks(request: str) -> bool:
     words = request.lower().replace("'", "").rstrip(".?! \n").split()
     while words and words[0] in _POLITE:
         del words[0]
-    if len(words) < 2:
+    if len(words) < 2 or words[:2] == ["check", "in"]:
         return False
     if words[0] not in _LOOKS and not (words[0] == "how" and words[1] in _LOOKING_HOWS):
         return False

@@ -42,12 +42,28 @@ def path_operands(program: str, command: SimpleCommand) -> Sequence[str]:
         return [first] if "/" in first else ()
     if program in _INTERPRETERS:
         return [first] if "." in first and not first.startswith("-") else ()
+    if program == "unzip":
+        archives = _read(words, "dP=").operands[:1]
+        return [word for word in archives if word.endswith(".zip")]
+    if program == "git":
+        return _git(words)
     if program == "tar" and words[1:] and first.endswith("f") and first.lstrip("-").isalpha():
         if "c" in first:
             plain = not any(word.startswith("-") for word in words[2:]) and "C" not in first
             return words[2:] if plain else ()
         return [words[1]] if set(first) & set("xt") and words[1] != "-" else ()
     return ()
+
+
+def _git(words: list[str]) -> Sequence[str]:
+    """What is surely a path, and no revision or pattern."""
+    if words[0] == "add":
+        paths = _read(words[1:], "--pathspec-from-file= --chmod=").operands
+    elif words[0] == "blame" and len(words) == 2:
+        paths = words[1:]
+    else:
+        return ()
+    return [path for path in paths if not any(mark in path for mark in ":*?[") and path[:1] != "-"]
 
 
 def _read(words: Sequence[str], valued: str) -> options.Arguments:

@@ -1,13 +1,13 @@
 """Whether each program, builtin, alias or function exists."""
 
 import os
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ai_cli.agent.verification.patience import ask, within
 from ai_cli.agent.verification.step import Step
-from ai_cli.core.effects import OPEN_ENDED, Kind
 from ai_cli.core.verdict import Facts, SimpleCommand
 from ai_cli.safety.values import listed
 
@@ -40,7 +40,6 @@ _STAND_INS = (
     "magick convert, dig host nslookup getent, apt apt-get dnf yum pacman zypper apk brew, "
     "free vm_stat, vim vi nano, docker podman"
 )
-_MAY_INSTALL = (OPEN_ENDED - {Kind.UNKNOWN_USE}) | {Kind.SYSTEM, Kind.CONFIGURE}
 
 
 class Installed:
@@ -48,25 +47,25 @@ class Installed:
 
     def __init__(self, facts: Facts) -> None:
         path = facts.environment.get("PATH", os.defpath)
-        self._folders = [os.path.join(facts.folder, each) for each in path.split(os.pathsep)]
+        self.folders = [os.path.join(facts.folder, each) for each in path.split(os.pathsep)]
         # A lookup was given up, so that a program which was not found may still be there.
         self.stalled = False
 
     def any_copy(self, name: str) -> str | None:
         """The system's copy where it has one, which is found without touching the rest of PATH."""
-        usual = [folder for folder in self._folders if folder in _SYSTEM_FOLDERS]
+        usual = [folder for folder in self.folders if folder in _SYSTEM_FOLDERS]
         return _find(name, usual) or self.first_copy(name)
 
     def first_copy(self, name: str) -> str | None:
         """The one that would run."""
         found: list[str | None] = []
         self.stalled = self.stalled or not within(
-            _PATH_SECONDS, lambda: found.append(_find(name, self._folders))
+            _PATH_SECONDS, lambda: found.append(_find(name, self.folders))
         )
         return found[0] if found else None
 
 
-def _find(name: str, folders: list[str]) -> str | None:
+def _find(name: str, folders: Sequence[str]) -> str | None:
     # Git Bash and Cygwin leave the ending out.
     endings = ("", ".exe", ".cmd", ".bat", ".com") if os.name == "nt" else ("",)
     paths = (os.path.join(folder, name + ending) for folder in folders for ending in endings)
@@ -89,12 +88,10 @@ def missing(step: Step) -> Iterator[str]:
 def _may_appear(step: Step, position: int, name: str, command: SimpleCommand) -> bool:
     if step.installed.stalled or step.expects_failure(command.span):
         return True
-    if command.wrapped and _find(name, list(_ROOTS_FOLDERS)):
+    if command.wrapped and _find(name, _ROOTS_FOLDERS):
         return True  # sudo has a PATH of its own.
-    before = step.before(position)
-    if any(effect.kind in _MAY_INSTALL and effect.span != command.span for effect in before):
-        return True
-    if any(effect.file and "bin" in str(effect.file.target) for effect in before):
+    places = (posixpath.join(folder, name) for folder in step.installed.folders)
+    if any(step.may_be_made(posixpath.normpath(place), position) for place in places):
         return True
     text = "\n".join(verdict.command for verdict in (*step.earlier, step.verdict))
     asks = rf"(?:command -[vVq]|which|type(?: -\w+)?|hash|whence) +{re.escape(name)}(?![\w-])"

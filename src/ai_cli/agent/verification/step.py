@@ -39,9 +39,16 @@ class Step(NamedTuple):
         return self.verdict.command
 
     @property
+    def is_unix_shell(self) -> bool:
+        """A shell that we don't know, such as nushell, also goes by the name of sh."""
+        if self.shell.name == "sh":
+            return posixpath.basename(self.shell.path) in ("sh", "dash", "ash", "ksh", "mksh")
+        return self.shell.name in ("bash", "zsh", "fish")
+
+    @property
     def understood(self) -> bool:
         """The verdict's words are those that the shell would see."""
-        return self.shell.name not in ("powershell", "cmd") and not any(
+        return self.is_unix_shell and not any(
             effect.kind is Kind.UNREADABLE for effect in self.verdict.effects
         )
 

@@ -25,7 +25,7 @@ def errors(step: Step) -> Iterator[str]:
     name = step.shell.name
     if name == "powershell":
         complaint = _powershell_complaint(step)
-    elif name in _PARSE_ONLY and _is_doubtful(step):
+    elif step.is_unix_shell and _is_doubtful(step):
         complaint = _complaint(step)
     else:
         return

@@ -43,9 +43,20 @@ def repetition(step: Step) -> Iterator[str]:
 def placeholders(step: Step) -> Iterator[str]:
     request = step.request.lower()
     for word in _candidates(step):
-        exists = os.path.lexists(os.path.join(step.facts.folder, os.path.expanduser(word)))
-        if not exists and not _was_given(word.lower(), request):
+        if not _was_given(word.lower(), request) and not _exists(step, word):
             yield f"{word} is a placeholder, not a real name"
+
+
+def _exists(step: Step, word: str) -> bool:
+    """By itself, or as part of a longer path."""
+    paths = [os.path.join(step.facts.folder, os.path.expanduser(word))]
+    for command in step.verdict.commands:
+        longer = (each for each in (command.program, *command.arguments) if each and word in each)
+        paths += [os.path.join(command.folder or step.facts.folder, each) for each in longer]
+    # A new file may be made in a folder that has such a name.
+    folders = [os.path.dirname(path) for path in paths]
+    paths += [each for each in folders if word.partition("/")[0] in each.split("/")[1:]]
+    return any(map(os.path.lexists, paths))
 
 
 def _was_given(word: str, request: str) -> bool:
