@@ -62,7 +62,9 @@ for command in json.load(sys.stdin):
         job.wait()
     before, earlier = state(), before
     if before != earlier:
-        print(json.dumps(command))
+        paths = {path for path, _ in before.items() ^ earlier.items()}
+        only_folders = all(path not in earlier and os.path.isdir(path) for path in paths)
+        print(json.dumps([command, sorted(paths), only_folders]))
 """
 
 
@@ -93,7 +95,8 @@ def agrees_with_shfmt(verdict: Verdict) -> bool:
     return ours == set(calls(json.loads(oracle.stdout)))
 
 
-def changed_by(commands: list[str]) -> list[str]:
+def changed_by(commands: list[str]) -> list[tuple[str, list[str], bool]]:
+    """Each command that changed something, the paths, and whether all are new empty folders."""
     tools = Path(__file__).parent.parent / ".tools/conda/bin"
     sandbox = [shutil.which("bwrap", path=f"{tools}:{os.environ['PATH']}") or "bwrap"]
     sandbox += ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
@@ -113,7 +116,7 @@ def changed_by(commands: list[str]) -> list[str]:
         check=True,
     ).stdout
     control, *changed = map(json.loads, printed.splitlines())
-    assert control == CONTROL
+    assert control[0] == CONTROL
     return changed
 
 
@@ -147,9 +150,10 @@ def main() -> int:
         ]
         if not options.no_run:
             halves = [[verdict.command for verdict in safe[start::2]] for start in (0, 1)]
-            faults["safe, but changed a file"] = [
-                c for h in pool.map(changed_by, halves) for c in h
-            ]
+            changes = [change for half in pool.map(changed_by, halves) for change in half]
+            faults["safe, but changed a file"] = [f"{c}: {p}" for c, p, new in changes if not new]
+            folders = [f"{c}: {p}" for c, p, new in changes if new]
+            print(f"safe, and made only an empty folder: {len(folders)}", *folders, sep="\n  ")
     for title, commands in faults.items():
         print(f"{title}: {len(commands)}", *commands, sep="\n  ")
     return int(any(faults.values()))

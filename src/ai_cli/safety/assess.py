@@ -40,7 +40,7 @@ _IRREVERSIBLE = (Kind.WRECK, Kind.DESTROY, Kind.DOWNLOADED_CODE)
 _WINDOWS_SHELLS = ("powershell", "pwsh", "cmd")
 _READ_SHELLS = ("bash", "sh", "dash", "zsh", "fish")
 # Our parser and the shell disagree on these, and `values` gives some of them a meaning.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udbff]")
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f\ud800-\udbff]"
 
 
 def assess(command: str, facts: Facts) -> Verdict:
@@ -66,11 +66,12 @@ def _read(command: str, scope: Scope, whole: Span) -> None:
 
         windows.read(command, scope)
     else:
-        if _CONTROLS.search(command):
+        cleaned = command if command.isprintable() else re.sub(_CONTROLS, " ", command)
+        if cleaned != command:
             scope.add(Kind.UNREADABLE, "holds control characters", whole)
         if scope.shell not in _READ_SHELLS:
             scope.add(Kind.UNREADABLE, f"is for {scope.shell}, whose syntax can't be read", whole)
-        run_text(_CONTROLS.sub(" ", command), scope)
+        run_text(cleaned, scope)
 
 
 def _gravity(effect: Effect) -> int:

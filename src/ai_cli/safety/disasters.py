@@ -61,7 +61,7 @@ def disaster(scope: Scope, action: Action, value: str, recursive: bool) -> str |
                 return "can crash the system"
         if action is Action.EDIT:
             continue
-        if action not in (Action.MODE, Action.OWNER) and _is_vital_file(path):
+        if action not in (Action.MODE, Action.OWNER) and is_vital_file(path):
             return f"destroys {values.shown(path)}, which the system needs"
         if place := vital_place(scope, path, recursive or deep or action is Action.MOVE):
             return f"{_VERBS[action]} {place}{caveat}"
@@ -77,6 +77,9 @@ def _readings(scope: Scope, value: str) -> list[tuple[str, bool, str]]:
     if clues and values.UNKNOWN.match(value):
         rest = value[2:]
         found += [(scope.absolute(path + rest), clues[0].deep, "") for path in clues[0].everything]
+    if len(clues) == 1 and clues[0].entries_of:
+        path = scope.absolute(values.UNKNOWN.sub(values.STAR, value))
+        found += [(path, False, "")] * (posixpath.dirname(path) == clues[0].entries_of)
     if clues and all(clue.unset for clue in clues):
         emptied = values.UNKNOWN.sub(lambda match: "" if match[1] else match[0], value)
         # `$PREFIX/lib` is everyday usage; `$DIR/` and `$DIR/*` are the classic slip.
@@ -85,7 +88,7 @@ def _readings(scope: Scope, value: str) -> list[tuple[str, bool, str]]:
     return found
 
 
-def _is_vital_file(path: str) -> bool:
+def is_vital_file(path: str) -> bool:
     if not path.startswith(("/etc/", "/bin/", "/sbin/", "/usr/", "/lib", "/boot/")):
         return False
     if path.startswith(("/boot/vmlinuz", "/boot/initr")) and path.rstrip("-").endswith(values.STAR):

@@ -140,9 +140,7 @@ class Files:
                 return
         if action is Action.MOVE:
             self._guard_disaster(action, source, recursive=True)
-        # Putting a backup in place of a system file is a repair; emptying it is not.
-        if source.startswith("/dev/") or disasters.is_disk(self._scope.absolute(destination)):
-            self._guard_disaster(Action.OVERWRITE, destination, recursive=False)
+        self.guard_destination(source, destination)
         file = FileEffect(
             action,
             self.paths(destination),
@@ -153,6 +151,11 @@ class Files:
             keeps_existing=keeps_existing,
         )
         self._add(Kind.FILE, REASONS[action], file)
+
+    def guard_destination(self, source: str, destination: str) -> None:
+        # Putting a backup in place of a system file is a repair; emptying it is not.
+        if source.startswith("/dev/") or disasters.is_disk(self._scope.absolute(destination)):
+            self._guard_disaster(Action.OVERWRITE, destination, recursive=False)
 
     def _guard_disaster(self, action: Action, value: str, recursive: bool) -> None:
         if reason := disasters.disaster(self._scope, action, value, recursive):

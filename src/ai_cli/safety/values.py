@@ -39,6 +39,8 @@ class Clue(NamedTuple):
     everything: tuple[str, ...] = ()
     # It lists what is under those paths too.
     deep: bool = False
+    # It is the bare names of all that is in this folder.
+    entries_of: str | None = None
     found: Found | None = None
     # What ends each name that `found` prints.
     separator: str = "\n"

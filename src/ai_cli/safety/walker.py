@@ -1,6 +1,7 @@
 """Follows a command's structure, keeping track of the folder, variables and what flows in pipes."""
 
 import re
+from contextlib import suppress
 
 from ai_cli.core.effects import Action, Kind, Span
 from ai_cli.core.verdict import Need
@@ -8,7 +9,7 @@ from ai_cli.safety import call, values
 from ai_cli.safety.environment import assign_in_shell, export_for_program
 from ai_cli.safety.expansion import Expander
 from ai_cli.safety.files import Files
-from ai_cli.safety.reading import Scope
+from ai_cli.safety.reading import Scope, TooMuch
 from ai_cli.safety.syntax import dialects
 from ai_cli.safety.syntax.nodes import (
     Compound,
@@ -54,11 +55,9 @@ def _salvage(text: str, scope: Scope) -> None:
     if re.search(r"(?<![\w:])([\w:]+) *\(\) *\{ *\1 *\| *\1 *&", text):
         scope.add(Kind.WRECK, _FORK_BOMB, Span(0, len(text)))
     for start, fragment in dialects.fragments(text):
-        reading.step(4)
-        try:
+        with suppress(Unreadable, TooMuch):
+            reading.step(4)
             walk(parse(fragment, start), scope)
-        except Unreadable:
-            continue
     grave = (Kind.WRECK, Kind.DESTROY, Kind.PRIVILEGE)
     reading.effects[effects:] = [
         effect._replace(command=None)
@@ -100,7 +99,7 @@ def walk(node: Node, scope: Scope) -> Clue:
         _function(node, scope)
     else:
         scope.add(Kind.UNREADABLE, node.name, node.span)
-        if not scope.pinned:
+        if not scope.pinned and node.name != TOO_DEEP:
             salvaging = scope.child()
             salvaging.pinned = node.span
             _salvage(scope.reading.command[node.span.start : node.span.end], salvaging)

@@ -178,7 +178,9 @@ def _synchronise(call: Call) -> None:
         call.files.change(Action.DELETE, call.files.under(destination), recursive=True)
         # Only a source that ends in a slash is matched against the destination itself.
         mirrors = any(source.endswith(("/", "/.")) or source == "." for source in sources)
-        reason = disasters.disaster(call.scope, Action.DELETE, destination, recursive=True)
+        # An unknown last word may be nothing at all.
+        meant = sources[-1] if sources[1:] and values.is_many(destination) else destination
+        reason = disasters.disaster(call.scope, Action.DELETE, meant, recursive=True)
         if mirrors and reason:
             call.add(Kind.WRECK, reason)
 

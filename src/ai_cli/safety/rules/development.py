@@ -12,7 +12,15 @@ def _rewrite(call: Call, value: str = "") -> None:
 
 RULES = [
     Rule(
-        "make gmake cmake ninja meson bazel mvn gradle ant sbt rake just task tox nox pytest jest "
+        "mvn gradle",
+        raw=True,
+        does=runs_project,
+        about="--version -version -v",
+        safe=["mvn -v"],
+        risky=["mvn package"],
+    ),
+    Rule(
+        "make gmake cmake ninja meson bazel ant sbt rake just task tox nox pytest jest "
         "vitest mocha rspec phpunit pre-commit mypy pylint vite webpack rails xcodebuild "
         "hugo mkdocs",
         raw=True,

@@ -52,6 +52,8 @@ def _transfer(call: Call, action: Action, by_rename: bool, keeps_existing: bool)
         if not sources or values.is_many(sources[-1]):
             # The last of the names that it expands to is the destination.
             writes_elsewhere(call)
+            if sources[2:]:  # It may also expand to nothing.
+                call.files.guard_destination(sources[0], sources[-2])
             for source in sources:
                 call.files.transfer(action, source, values.NAME, Into.IF_FOLDER)
             return
@@ -110,7 +112,8 @@ def _change_mode(call: Call) -> None:
     for path in call.operands[0 if given else 1 :]:
         whole = call.scope.absolute(path)
         place = disasters.vital_place(call.scope, whole, recursive=True)
-        if place == disasters.SYSTEM and locks_out and not call.has("-R"):
+        program = disasters.is_vital_file(whole) and "bin/" in whole
+        if (place == disasters.SYSTEM or program) and locks_out and not call.has("-R"):
             call.add(Kind.WRECK, "locks everyone out of the system")
         mild = bool(gentle) and place == disasters.HOME
         mild |= not call.has("-R") and (place != disasters.SYSTEM or mode.endswith("+x"))
@@ -233,6 +236,7 @@ RULES = [
             "rm /etc/passwd",
             "rm -f /bin/*",
             "rm -rf ..",
+            "ls ~ | xargs -I{} rm -rf ~/{}",
         ],
     ),
     Rule("unlink", operands=deletes, risky=["unlink a"]),

@@ -93,6 +93,11 @@ def _shows_contents(call: Call) -> None:
             call.files.guard_secrets(operand.rpartition(":")[2])
 
 
+def _lists_refs(call: Call) -> None:
+    names = re.fullmatch(r"%\((ref|object)name(:\w+)?\)", call.value("--format") or "")
+    call.output = values.Clue(names=bool(names))
+
+
 def _config(call: Call) -> None:
     verb = call.operands[0] if call.operands else ""
     asks = call.has("--get -l") or verb in ("get", "list")
@@ -216,7 +221,8 @@ _STASH = Rule(
 
 _SUBCOMMANDS: Subcommands = {
     "status show-ref show-branch ls-tree count-objects cherry check-ignore check-attr "
-    "check-ref-format var version verify-pack for-each-ref name-rev stripspace patch-id .": REPORTS,
+    "check-ref-format var version verify-pack verify-commit verify-tag name-rev stripspace "
+    "patch-id .": REPORTS,
     "rev-parse merge-base ls-files describe": LISTS,
     "rev-list": _SHOWS._replace(prints=Prints.NAMES),
     "log show diff whatchanged diff-tree diff-files diff-index range-diff blame annotate "
@@ -226,6 +232,7 @@ _SUBCOMMANDS: Subcommands = {
         on={"-O|--open-files-in-pager?": starts},
         does=_shows_contents,
     ),
+    "for-each-ref": Rule(options="--format= --sort= --count=", does=_lists_refs, any_options=True),
     "help": Rule(on={"-w|--web -i|--info": starts}),
     "fsck": Rule(on={"--lost-found": _records}),
     "hash-object": Rule(on={"w": _records}),

@@ -71,8 +71,8 @@ MODULES = {
     ),
     "macos": (
         " asr codesign csrutil defaults diskutil dot_clean dscacheutil dscl fdesetup hdiutil"
-        " hostinfo iconutil installer ioreg ipconfig kextload kextstat kextunload launchctl log"
-        " mas mdutil memory_pressure networksetup nvram pbpaste pkgutil plutil pmset purge"
+        " hostinfo iconutil installer ioreg ipconfig kextload kextstat kextunload launchctl lipo"
+        " log mas mdutil memory_pressure networksetup nvram pbpaste pkgutil plutil pmset purge"
         " qlmanage screencapture scutil shortcuts sips softwareupdate spctl sw_vers sysadminctl"
         " system_profiler systemsetup tccutil textutil tmutil vm_stat xcode-select xcrun "
     ),

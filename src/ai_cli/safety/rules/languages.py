@@ -32,11 +32,17 @@ _fetches_and_runs = Has(Kind.STARTS, "runs a package, which it may download firs
 _builds = All(Has(Kind.PROGRAM, "builds the project"), writes_under)
 _WIPING_CALL = r"""(?:rmtree|rm_rf?|rmSync|remove_tree)[( ]+(?:[\w.]+\()?['"]([^'"]+)"""
 # A substitution or a plain filter that interpolates nothing but `$1` and the like.
-_PERL_TEXT = r"(?:\\[^\n]|\$[\d&]|\$(?=[/|)])|[^\\$@/\n])*"
-_PLAIN_PERL = (
-    rf"\s*(?:(?:s|tr|y)/{_PERL_TEXT}/{_PERL_TEXT}/[gimsxrd]*"
-    rf"|print(?: \$[\d&_]| \$F\[-?\d+\])?(?: (?:if|unless|while) /{_PERL_TEXT}/[gi]*)?|chomp)\s*"
+_PERL_TEXT = r"(?:\\[^\n]|\$[\d&]|\$(?=[/|)])|[^\\$@{end}\n])*"
+_PERL_STATEMENTS = (
+    *(
+        rf"(?:s|tr|y){d}{_PERL_TEXT.format(end=d)}{d}{_PERL_TEXT.format(end=d)}{d}[gimsxrd]*"
+        for d in ("/", r"\|", "#")
+    ),
+    r"print(?: \$[\d&_]| \$F\[-?\d+\])?"
+    rf"(?: (?:if|unless|while) m?/{_PERL_TEXT.format(end='/')}/[gi]*)?",
+    "chomp",
 )
+_PLAIN_PERL = rf"\s*(?:{'|'.join(_PERL_STATEMENTS)})\s*"
 
 
 def _program(call: Call) -> None:
@@ -172,7 +178,7 @@ RULES = [
             "view info show search outdated whoami ping": fetches,
             "audit": Rule(sub={".": fetches, "fix": All(installs, writes_under)}),
             "install i ci add update up upgrade dedupe link rebuild .": Rule(
-                options="-D|--save-dev -E|--save-exact --frozen-lockfile --legacy-peer-deps --omit=",
+                options="-D|--save-dev -E|--save-exact --frozen-lockfile --legacy-peer-deps",
                 does=All(installs, Has(Kind.PROGRAM, "may run install scripts")),
             ),
             "uninstall remove rm un prune unlink": uninstalls,

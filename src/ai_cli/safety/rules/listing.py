@@ -19,6 +19,7 @@ def _list(call: Call) -> None:
     whole = [path for path in folders if path in call.operands] if call.operands else [values.STAR]
     call.output = Clue(
         names=not long,
+        entries_of=call.scope.absolute(call.operands[0]) if call.operands and not long else None,
         mentions=(*mentions, *folders)[:64],
         everything=() if long else tuple(map(call.scope.absolute, whole)),
     )

@@ -54,6 +54,13 @@ _erases = Rule(raw=True, does=wipes_disk)
 
 RULES = [
     Rule("sw_vers vm_stat system_profiler ioreg kextstat hostinfo pbpaste", safe=["sw_vers"]),
+    Rule(
+        "lipo",
+        single_dash=True,
+        unless="-info -archs -detailed_info",
+        does=writes_under,
+        safe=["lipo -info a"],
+    ),
     Rule("memory_pressure", "Q", strict=True, safe=["memory_pressure"]),
     Rule(
         "defaults",

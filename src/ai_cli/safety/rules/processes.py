@@ -42,8 +42,9 @@ def _ps(call: Call) -> None:
 
 def _kill_by_name(call: Call) -> None:
     signals(call)
-    everything = call.operands in (["."], [".*"], [""], ["init"], ["systemd"], ["launchd"])
-    if everything or (not call.operands and call.value("-u") in ("root", "0")):
+    patterns = [operand for operand in call.operands if values.TEXTS not in operand]
+    everything = patterns in (["."], [".*"], [""], ["init"], ["systemd"], ["launchd"])
+    if everything or (not patterns and call.value("-u") in ("root", "0")):
         call.add(Kind.WRECK, "stops every process")
 
 

@@ -118,8 +118,8 @@ def _shell(call: Call) -> None:
         scope.shell, scope.odd_globs = shell or "sh", False
         # Which variables were exported is not tracked, so each may be set or not.
         scope.variables = {name: scope.either(value) for name, value in scope.variables.items()}
-        if any(map(values.is_many, parameters)):
-            parameters = [scope.either(*parameters)] * 10
+        if many := [place for place, word in enumerate(parameters) if values.is_many(word)]:
+            parameters[many[0] :] = [scope.either(*parameters[many[0] :])] * 10
         scope.variables |= {str(number): word for number, word in enumerate(parameters)}
         scope.variables["@"] = scope.variables["*"] = _several(scope.either(*parameters))
         call.run_text(text, scope)
@@ -127,6 +127,8 @@ def _shell(call: Call) -> None:
         script = call.operands[0]
         piped = any(clue.downloaded for clue in call.scope.reading.clues(script))
         (runs_download if piped or call.was_downloaded(script) else runs_script)(call)
+        if values.is_many(script) and call.stdin != values.Clue():  # It may expand to nothing.
+            _shell_input(call, shell or "sh")
     else:
         _shell_input(call, shell or "sh")
 

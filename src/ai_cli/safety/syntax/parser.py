@@ -264,12 +264,14 @@ class _Converter:
             close = children[types.index("))")].start_byte
             head = self._arithmetic(children[1].end_byte, close, span)
             return Compound("list", (head, Compound("loop", (body,), span)), span)
-        if types[:3] != ["for", "variable_name", "in"]:
+        if types[:2] != ["for", "variable_name"]:
             raise Unreadable
+        name = self._text[children[1].start_byte : children[1].end_byte]
+        if "in" not in types:
+            return Compound("for", (body,), span, name, ((Parameter("@", True),),))
         listed = self._text[children[2].end_byte : children[-1].start_byte].rstrip(" \t\n")
         end = children[2].end_byte + len(listed) - (";" in types)
         words = self._scanner.loose_words(children[2].end_byte, end, "")
-        name = self._text[children[1].start_byte : children[1].end_byte]
         return Compound("for", (body,), span, name, tuple(words))
 
     def _case(self, tree: Tree) -> Node:
