@@ -11,11 +11,9 @@ from tests.safety.judging import examples, judge
 
 ORDER = ["safe", "risky", "dangerous"]
 COMMANDS = [command for _, command in examples() if "\n" not in command and command[-1] != "&"]
-PIECES = [
-    *"""' " ` \\ $( ) ( ${ } $(( )) [[ ]] [ ] { , ; ;; & && || | < > >> << <<< <( # = * ~ ! $x - --
-    if then fi for in do done case esac while EOF é {} .. / -f -c""".split(),
-    *(" ", " ", " ", "\n", "\t", "\\\n", "\0", "\x05", "\ud800", "\udcff"),
-]
+SYNTAX = """' " ` \\ $( ) ( ${ } $(( )) [[ ]] [ ] { , ; ;; & && || | < > >> << <<< <( # = * ~ ! $x
+    - -- if then fi for in do done case esac while EOF é {} .. / -f -c"""
+PIECES = [*SYNTAX.split(), " ", " ", " ", "\n", "\t", "\\\n", "\0", "\x05", "\ud800", "\udcff"]
 
 
 def quoted(text):

@@ -70,8 +70,8 @@ def is_credential(path: str) -> bool:
 
 def _ends_with(names: list[str], ending: str) -> bool:
     if "/" not in ending:
-        # `*` or `*.json` in any folder could match one of the names, but doesn't aim at it.
-        aimed = not names[-1].startswith(values.STAR)
+        # `*.json` or `log*` in any folder could match one of the names, but doesn't aim at it.
+        aimed = names[-1].startswith((".", "id_")) or not values.is_glob(names[-1][:4])
         return aimed and _matches(ending, names[-1])
     wanted = ending.split("/")
     tail = names[-len(wanted) :]

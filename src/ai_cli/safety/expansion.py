@@ -30,7 +30,11 @@ _NUMBERS = frozenset(
 
 
 class Expander:
-    def __init__(self, scope: Scope, span: Span, run: Callable[[Node, Scope], Clue]) -> None:
+    def __init__(
+        self, scope: Scope, span: Span, run: Callable[[Node, Scope], Clue], only_tests: bool = False
+    ) -> None:
+        # The values are compared and never shown, as in `[ -n "$TOKEN" ]`.
+        self._only_tests = only_tests
         self._scope = scope
         self._span = span
         self._run = run
@@ -112,13 +116,14 @@ class Expander:
 
     def _parameter(self, part: Parameter) -> str:
         scope, operator = self._scope, part.operator
-        operand = self.value(part.operand)
+        # `${a:=$TOKEN}` keeps the value, and `${a:?$TOKEN}` prints it.
+        operand = Expander(scope, self._span, self._run).value(part.operand)
         if operator == ARITHMETIC:
             return self._arithmetic(operand)
         if operator == ARRAY:
             return scope.either(*operand.translate(values.ACTIVATE).split())
         shows = operator not in ("length", ":+", "+") and part.name not in scope.variables
-        if shows and credentials.is_secret_variable(part.name):
+        if shows and not self._only_tests and credentials.is_secret_variable(part.name):
             scope.add(Kind.CREDENTIALS, f"uses the secret in ${part.name}", self._span)
         value = scope.lookup(part.name)
         if operator == "length" or (value is None and part.name in _NUMBERS):

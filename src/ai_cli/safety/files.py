@@ -22,7 +22,15 @@ REASONS = {
     Action.TIMES: "changes file times",
     Action.MAKE_FOLDER: "creates folders",
 }
-_STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/1", "/dev/fd/2")
+_STREAMS = (
+    "/dev/null",
+    "/dev/zero",
+    "/dev/stdout",
+    "/dev/stderr",
+    "/dev/tty",
+    "/dev/fd/1",
+    "/dev/fd/2",
+)
 
 
 class Files:
@@ -38,7 +46,7 @@ class Files:
             if clue and clue.found:
                 return clue.found
             return Unknown(clue.within if clue else self._known_folder(value))
-        if scope.folder is None and not value.startswith("/"):
+        if not value or (scope.folder is None and not value.startswith("/")):
             return Unknown()
         folder = scope.folder or "/"
         if not values.is_glob(value):
@@ -110,7 +118,8 @@ class Files:
                 self._add(Kind.CONFIGURE, "changes kernel settings")
                 return
             if path.startswith("/dev/") and not path.startswith("/dev/shm/"):
-                self._add(Kind.DESTROY, "writes to a device")
+                terminal = path.startswith(("/dev/tty", "/dev/pts/", "/dev/fd/", "/dev/console"))
+                self._add(Kind.SEND if terminal else Kind.DESTROY, "writes to a device")
                 return
         file = FileEffect(
             action,

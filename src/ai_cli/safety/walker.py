@@ -94,7 +94,7 @@ def walk(node: Node, scope: Scope) -> Clue:
         return _mixed([output])
     if node.form == "words":
         for word in node.words:
-            Expander(scope, node.span, walk).value(word)
+            Expander(scope, node.span, walk, only_tests=True).value(word)
     elif node.form == "function":
         _function(node, scope)
     else:
@@ -230,7 +230,7 @@ def _simple(node: Simple, scope: Scope) -> Clue:
     )
     if count < len(node.sources) and node.sources[count] in scope.aliases:
         return _alias(node, count, scope)
-    expander = Expander(scope, node.span, walk)
+    expander = Expander(scope, node.span, walk, only_tests=node.sources[:1] in (("[",), ("test",)))
     declares = count < len(node.sources) and node.sources[count] in _DECLARERS
     words: list[str] = []
     for word, source in zip(node.words[count:], node.sources[count:], strict=True):

@@ -47,8 +47,8 @@ def _compress(call: Call) -> None:
             call.files.change(Action.OVERWRITE, call.files.under(_folder_of(call, path)))
         elif not call.has("-o"):
             result = path.removesuffix(ending) if unpacks else path + ending
-            if result == path:
-                result = re.sub(r"\.t[gbx]z2?$", ".tar", path)
+            if result == path:  # `gunzip a` reads a.gz, and `gunzip a.tgz` writes a.tar.
+                result = call.files.under(_folder_of(call, path))
             call.files.change(Action.OVERWRITE, result, by_rename=True)
         if call.has("--rm") or not (call.has("-k") or packer in _KEEP_INPUT):
             reason = f"replaces files with {'unpacked' if unpacks else 'compressed'} ones"

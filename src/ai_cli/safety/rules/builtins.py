@@ -237,7 +237,7 @@ RULES = [
         "test [",
         raw=True,
         does=_test,
-        safe=['[ -f a -a "$x" = b ]'],
+        safe=['[ -f a -a "$x" = b ]', '[ -n "$GITHUB_TOKEN" ] && echo set'],
         risky=["[ a > b ]", "test -v 'a[$(rm b)]'"],
     ),
     Rule(

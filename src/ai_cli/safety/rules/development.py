@@ -1,8 +1,8 @@
 """Build tools, test runners, linters and formatters."""
 
-from ai_cli.core.effects import Action
+from ai_cli.core.effects import Action, Kind
 from ai_cli.safety.call import Call
-from ai_cli.safety.rule import Rule, overwrites, reads, runs_project, writes_under
+from ai_cli.safety.rule import Has, Rule, overwrites, reads, runs_project, writes_under
 
 
 def _rewrite(call: Call, value: str = "") -> None:
@@ -75,4 +75,15 @@ RULES = [
     Rule("shellcheck yamllint hadolint pyflakes pycodestyle", safe=["shellcheck a.sh"]),
     Rule("flake8", on={"--output-file=": overwrites}, safe=["flake8 src"]),
     Rule("ctags virtualenv strip protoc", does=writes_under, risky=["ctags -R"]),
+    Rule(
+        "zig dart flutter kotlin ghc stack cabal mix erl ocaml nim crystal redis-server "
+        "mongod mysqld "
+        "postgres httpd apache2 dockerd containerd caddy uvicorn gunicorn flask django-admin",
+        raw=True,
+        does=Has(Kind.PROGRAM, "runs a toolchain or a server"),
+        about="--version",
+        safe=["redis-server --version"],
+        risky=["flask run"],
+    ),
+    Rule("pg_config pg_lsclusters llvm-config python3-config", safe=["pg_config --bindir"]),
 ]

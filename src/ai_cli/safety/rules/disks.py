@@ -14,6 +14,7 @@ from ai_cli.safety.rule import (
     ignored,
     wipes_disk,
     with_operands,
+    writes_elsewhere,
 )
 
 _mounts = changes("what is mounted")
@@ -189,4 +190,5 @@ RULES = [
         does=_disks,
         risky=["fsck /dev/sdb1"],
     ),
+    Rule("qemu-img", sub={"info": REPORTS, "*": writes_elsewhere}, safe=["qemu-img info a.qcow2"]),
 ]

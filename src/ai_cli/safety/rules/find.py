@@ -149,6 +149,11 @@ def _find(call: Call) -> None:
     outputs = []
     for term in actions:
         clue = search.clue(term)
+        cascades = ["-empty"] in search.terms and ["-type", "f"] not in search.terms
+        if cascades and (term[0] == "-delete" or (term[0] in _RUNS and ["-depth"] in search.terms)):
+            # A folder that becomes empty goes too, which no listing made beforehand shows.
+            more = call.files.under(clue.within or values.NAME)
+            call.files.change(Action.DELETE, more, empty_folders=True)
         if term[0] == "-delete":
             paths = call.scope.reading.unknown(values.NAME, clue)
             call.files.change(Action.DELETE, paths, empty_folders=True)

@@ -6,6 +6,9 @@ MODULES = {
         " gunzip gzip jar lsar lz4 lzip lzma pax pbzip2 pigz rar rsync tar unar uncompress"
         " unlzma unpigz unrar unxz unzip unzstd xz zip zipinfo zstd "
     ),
+    "attributes": (
+        " chattr chcon chflags chgrp chmod chown restorecon setcap setfacl setfattr xattr "
+    ),
     "awk": (" awk gawk mawk nawk "),
     "builtins": (
         " . : [ alias autoload bg bind bindkey break builtin caller cd chdir command compgen"
@@ -28,26 +31,29 @@ MODULES = {
         " limactl lxc minikube multipass nerdctl oc podman podman-compose tig vagrant virsh "
     ),
     "development": (
-        " ant autopep8 bazel black clang-format cmake ctags eslint flake8 gmake gofmt goimports"
-        " gradle hadolint hugo isort jest just make meson mkdocs mocha mvn mypy ninja nox"
-        " phpunit pre-commit prettier protoc pycodestyle pyflakes pylint pytest rails rake rspec"
-        " rubocop ruff rustfmt sbt shellcheck shfmt strip stylelint task tox virtualenv vite"
-        " vitest webpack xcodebuild yamllint "
+        " ant apache2 autopep8 bazel black cabal caddy clang-format cmake containerd crystal"
+        " ctags dart django-admin dockerd erl eslint flake8 flask flutter ghc gmake gofmt"
+        " goimports gradle gunicorn hadolint httpd hugo isort jest just kotlin llvm-config make"
+        " meson mix mkdocs mocha mongod mvn mypy mysqld nim ninja nox ocaml pg_config"
+        " pg_lsclusters phpunit postgres pre-commit prettier protoc pycodestyle pyflakes pylint"
+        " pytest python3-config rails rake redis-server rspec rubocop ruff rustfmt sbt"
+        " shellcheck shfmt stack strip stylelint task tox uvicorn virtualenv vite vitest webpack"
+        " xcodebuild yamllint zig "
     ),
     "disks": (
         " badblocks blkdiscard blkid btrfs cfdisk cryptsetup ddrescue dumpe2fs e2fsck eject"
         " fdisk fsck fsck.# fstrim fusermount gdisk growpart hdparm losetup lvcreate lvdisplay"
         " lvextend lvreduce lvremove lvresize lvs mdadm mkdosfs mke2fs mkfs mkfs.# mkntfs mkswap"
         " mount newfs newfs_apfs newfs_hfs newfs_msdos nvme nwipe parted partprobe pvcreate"
-        " pvdisplay pvremove pvs resize2fs scrub sfdisk sgdisk smartctl sshfs swapoff swapon"
-        " tune2fs udisksctl umount vgcreate vgdisplay vgextend vgremove vgs wipefs xfs_growfs"
-        " xfs_repair zfs zpool "
+        " pvdisplay pvremove pvs qemu-img resize2fs scrub sfdisk sgdisk smartctl sshfs swapoff"
+        " swapon tune2fs udisksctl umount vgcreate vgdisplay vgextend vgremove vgs wipefs"
+        " xfs_growfs xfs_repair zfs zpool "
     ),
     "files": (
-        " chattr chcon chflags chgrp chmod chown cp csplit dcfldd dd dos2unix fallocate fromdos"
-        " gcp gdd gmv grm gshred install link ln mac2unix mkdir mkfifo mknod mktemp mmv mv patch"
-        " perl-rename prename rename restorecon rimraf rm rmdir setcap setfacl setfattr shred"
-        " split sponge srm tee todos touch trash trash-put truncate unix2dos unlink wipe xattr "
+        " cp csplit dcfldd dd dos2unix fallocate fromdos gcp gdd gmv grm gshred install link ln"
+        " mac2unix mkdir mkfifo mknod mktemp mmv mv patch perl-rename prename rename rimraf rm"
+        " rmdir shred split sponge srm tee todos touch trash trash-put truncate unix2dos unlink"
+        " wipe "
     ),
     "find": (" bfs fd fdfind find gfind locate mdfind mlocate plocate whereis which "),
     "git": (" git "),
@@ -126,14 +132,14 @@ MODULES = {
         " bzcat bzdiff bzgrep bzless cal cat chardetect cksum cmp col colordiff colrm column"
         " comm cowsay crc32 csvcut csvgrep csvjson csvlook csvsort csvstat csvtk cut datamash dc"
         " diff diff3 diffstat difft dirname egrep envsubst expand expr factor fgrep figlet fmt"
-        " fold fortune gcat gdiff ggrep ghead gojq greadlink grep gshuf gsort gtail gzcat hd"
-        " head hexdump hexyl iconv jaq join jot jq json_pp json_xs less lolcat look lz4cat lzcat"
-        " mcookie md5 md5sum mlr more most ncal nl nproc numfmt od paste pathchk pcre2grep"
-        " pcregrep pdfgrep pr ptx pv qsv readlink realpath rev rg rgrep sd sdiff seq sha1sum"
-        " sha224sum sha256sum sha384sum sha512sum shasum shuf sort strings sum tac tail tomlq tr"
-        " ts tsort uchardet ul unexpand uniq units uuidgen vis wc wdiff xmllint xmlstarlet xq"
-        " xsv xxd xxhsum xzcat xzgrep xzless yes yq zcat zcmp zdiff zegrep zfgrep zgrep zipgrep"
-        " zless zmore zstdcat zstdgrep "
+        " fold fortune gcat gdiff getopt ggrep ghead gojq greadlink grep gshuf gsort gtail gzcat"
+        " hd head hexdump hexyl htmlq iconv jaq jless jo join jot jq json_pp json_xs less lolcat"
+        " look lz4cat lzcat mcookie md5 md5sum mdcat mlr more most ncal nl nproc numfmt od paste"
+        " pathchk pcre2grep pcregrep pdfgrep pr ptx pup pv qsv readlink realpath rev rg rgrep sd"
+        " sdiff seq sha1sum sha224sum sha256sum sha384sum sha512sum shasum shuf sort strings sum"
+        " tac tail tomlq tr ts tsort uchardet ul unexpand uniq units uuidgen vis wc wdiff"
+        " xmllint xmlstarlet xq xsv xxd xxhsum xzcat xzgrep xzless yes yq zcat zcmp zdiff zegrep"
+        " zfgrep zgrep zipgrep zless zmore zstdcat zstdgrep "
     ),
     "wrappers": (
         " ash bash busybox caffeinate chronic chroot chrt csh dash doas entr env fakeroot"

@@ -150,6 +150,7 @@ RULES = [
     ),
     Rule(
         "softwareupdate mas",
+        unless="--history",
         does=All(fetches, changes("installed software")),
         risky=["softwareupdate -ia"],
     ),
@@ -182,6 +183,14 @@ RULES = [
         does=writes_under,
         risky=["screencapture a.png"],
     ),
-    Rule("xcrun qlmanage shortcuts installer", does=starts, risky=["xcrun simctl list"]),
+    Rule("qlmanage shortcuts installer", does=starts, risky=["qlmanage -p a"]),
+    Rule(
+        "xcrun",
+        "--sdk=",
+        stops=True,
+        unless="--show-sdk-path --show-sdk-version -f|--find",
+        does=starts,
+        safe=["xcrun --show-sdk-path"],
+    ),
     Rule("purge tccutil kextload kextunload sysadminctl", does=administers, risky=["purge"]),
 ]

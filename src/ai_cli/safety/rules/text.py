@@ -109,7 +109,12 @@ RULES = [
         "cat gcat zcat gzcat bzcat xzcat lzcat zstdcat lz4cat",
         operands=reads,
         prints=Prints.INPUT,
-        safe=["cat -n a b", "cat ~/.ssh/id_rsa.pub", "cat ~/.ssh/config", "cat .env.example"],
+        safe=[
+            "cat -n a b",
+            "cat ~/.ssh/id_rsa.pub",
+            "cat ~/.ssh/config",
+            "cat .env.example log* c*",
+        ],
         risky=[
             "cat .env",
             "cat ~/.ssh/*",
@@ -134,7 +139,8 @@ RULES = [
         "nl rev fold fmt expand unexpand paste join comm column colrm col pr od hexdump hd strings "
         "tsort ptx look numfmt base32 basenc cmp vis ul lolcat figlet cowsay banner colordiff "
         "diffstat diff3 zdiff zcmp bzdiff zmore zless bzless xzless csvlook csvcut csvstat csvgrep "
-        "csvsort csvjson datamash wdiff difft uchardet chardetect hexyl json_pp json_xs ts cut bc",
+        "csvsort csvjson datamash htmlq pup jless mdcat wdiff difft uchardet chardetect hexyl "
+        "json_pp json_xs ts cut bc",
         operands=reads,
         safe=["cut -d, -f1 a | column -t", "echo 1+1 | bc -l"],
         risky=["od -c ~/.ssh/id_ed25519"],
@@ -146,7 +152,9 @@ RULES = [
         prints=Prints.NAMES,
         safe=["wc -l ~/.ssh/id_rsa", "sort $(realpath a)"],
     ),
-    Rule("expr yes cal ncal jot uuidgen pathchk units mcookie fortune", safe=["expr 1 + 2"]),
+    Rule(
+        "expr getopt jo yes cal ncal jot uuidgen pathchk units mcookie fortune", safe=["expr 1 + 2"]
+    ),
     Rule("dc", "e=", on={"f=": runs_code}, does=_calculate, safe=["dc -e '1 2+p'"], risky=["dc"]),
     Rule(
         "grep egrep fgrep rgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep zstdgrep zipgrep pdfgrep "

@@ -72,6 +72,13 @@ def _after_one(call: Call) -> None:
     call.run(call.operands[1:])
 
 
+def _schedule(call: Call) -> None:
+    if not call.has("-p"):
+        _after_one(call)
+    elif call.operands[1:] or any(map(values.is_many, call.operands)):
+        _adjusts(call)
+
+
 def _nohup(call: Call) -> None:
     call.files.change(Action.EDIT, "nohup.out", reason="appends to nohup.out")
     wraps(call)
@@ -242,12 +249,11 @@ RULES = [
     ),
     Rule(
         "taskset chrt",
-        "-c|--cpu-list abfior",
-        on={"-p|--pid": _adjusts},
+        "-c|--cpu-list -p|--pid abfior",
         stops=True,
         strict=True,
-        does=_after_one,
-        safe=["taskset -c 0 wc a"],
+        does=_schedule,
+        safe=["taskset -c 0 wc a", "taskset -p 12"],
         risky=["taskset -p 1 12"],
     ),
     Rule("nohup", stops=True, does=_nohup, risky=["nohup ls"], dangerous=["nohup rm -rf / &"]),
