@@ -8,6 +8,7 @@ import os
 import re
 import socket
 import socketserver
+import sys
 import threading
 from contextlib import suppress
 
@@ -16,7 +17,9 @@ import psutil
 from tests.support import wire_formats
 from tests.support.model_server import Raw, answer, commands, error, stream
 from tests.support.programs import install_claude, install_codex
+from tests.support.user import ROOT
 
+MCP_SERVER = [sys.executable, str(ROOT / "tests/support/mcp_server.py")]
 SWITCH = json.dumps({"type": "config", "action": "set_provider", "value": "openrouter"})
 
 

@@ -9,11 +9,11 @@ import pytest
 
 from ai_cli.system.processes import end_group
 from tests.backends import rigs
+from tests.backends.rigs import MCP_SERVER
 from tests.support.model_server import Raw, answer, commands, error
 from tests.support.programs import free_port, wait_for_port
-from tests.support.user import ROOT, wait_until
+from tests.support.user import wait_until
 
-SERVER = [sys.executable, str(ROOT / "tests/support/mcp_server.py")]
 TOKEN = "plainwordsnoshape"
 
 
@@ -40,7 +40,7 @@ class Inventory:
             self._table = f'url = "{url}"\nheaders.Authorization = "Bearer ${{STORED}}"'
         else:
             self._table = (
-                f'command = "{SERVER[0]}"\nargs = {json.dumps([SERVER[1], str(log)])}\n'
+                f'command = "{MCP_SERVER[0]}"\nargs = {json.dumps([MCP_SERVER[1], str(log)])}\n'
                 'env.SITE_TOKEN = "${STORED}"'
             )
         self.allow()
@@ -58,7 +58,7 @@ def listening(network, tmp_path_factory):
     log = tmp_path_factory.mktemp("mcp") / "log"
     with network.entered():
         port = free_port()
-        process = subprocess.Popen([*SERVER, log, str(port)], env={}, start_new_session=True)
+        process = subprocess.Popen([*MCP_SERVER, log, str(port)], env={}, start_new_session=True)
         wait_for_port(process, port)
     yield log, f"http://127.0.0.1:{port}/mcp"
     end_group(process)

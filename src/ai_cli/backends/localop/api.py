@@ -42,6 +42,8 @@ class Api:
         # It asks for no key itself, but a proxy in front of it may.
         self._headers = self._headers or {
             "Content-Type": "application/json",
+            # On a connection that is used again, each of its bodies comes 40 ms after the headers.
+            "Connection": "close",
             **auth_headers(self._connection, api_key(self._connection)),
         }
         # It rejects half a surrogate pair, which a file's name can hold.
