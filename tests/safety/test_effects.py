@@ -151,6 +151,10 @@ def test_changes_shell(command, expected):
     assert judge(command).changes_shell == expected
 
 
+def test_a_powershell_assignment_changes_the_shell():
+    assert judge("$env:A = 'b'", shell="powershell").changes_shell
+
+
 def test_git_checkout_of_a_file_discards_and_of_a_branch_does_not():
     def kinds(exists):
         return {e.kind for e in judge("git checkout docs", exists=lambda path: exists).effects}

@@ -170,6 +170,7 @@ def test_aliases_are_expanded_and_functions_are_unknown():
         ("sh", "risky", "ls &>/dev/null rm a"),
         ("fish", "safe", "echo (date); and ls | wc -l"),
         ("fish", "risky", "echo (rm a)"),
+        ("fish", "risky", "x=&# rm a"),
         ("fish", "risky", "echo 'a\\' '; rm a; echo \\'"),
         ("fish", "risky", "find . \\x2ddelete"),
         ("fish", "dangerous", "for d in a; rm -rf ~; end"),

@@ -79,6 +79,9 @@ def _stage(words: list[str], span: Span, scope: Scope, command: str) -> None:
         file = FileEffect(action, Unknown()) if action else None
         reading.effects.append(Effect(kind, reason, span, file, command=len(reading.commands) - 1))
 
+    if name.startswith("$") and "=" in "".join(words[:2]):
+        add(Kind.SHELL, "changes the shell's state")
+        reading.changes_shell = True
     if name in _ERASES_DISK:
         add(Kind.WRECK, "erases a disk")
     elif name in _DELETES:

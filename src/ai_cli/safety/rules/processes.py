@@ -198,7 +198,7 @@ RULES = [
             ". *": All(interactive, starts),
         },
         about="-V",
-        needs=(Need.SOCKETS,),
+        needs=(Need.SOCKETS, Need.OWN_FILES),
         safe=["tmux ls"],
         risky=["tmux ls \\; kill-server", "tmux new -s a"],
     ),

@@ -63,7 +63,9 @@ RULES = [
         needs=(Need.INTERFACES,),
         safe=["lsblk -f", "last -n 5"],
     ),
-    Rule("lastlog", on={"-C|--clear -S|--set": _accounts}, safe=["lastlog"]),
+    Rule(
+        "lastlog", on={"-C|--clear -S|--set": _accounts}, needs=(Need.INTERFACES,), safe=["lastlog"]
+    ),
     Rule("sensors", on={"-s|--set": administers}, safe=["sensors"]),
     Rule("sar", "fse=", on={"o=": overwrites}, safe=["sar -u 1 3"]),
     Rule("lshw dmidecode", "-short", on={"--dump-bin= -dump=": overwrites}, safe=["lshw -short"]),
