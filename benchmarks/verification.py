@@ -8,6 +8,7 @@ finding about options, faults are then planted, one at a time.
 """
 
 import argparse
+import compileall
 import os
 import random
 import re
@@ -67,6 +68,7 @@ def time_one(command: str, folder: str, *, cached: bool) -> float:
 
 def report_times(folder: str) -> None:
     Path(folder, "app.log").touch()
+    compileall.compile_dir(Path(flags.__file__).parents[2], quiet=1)  # As an installer does.
     print("median ms added to a correct reply: usually, and the first time that a manual is read")
     for command in CORRECT:
         jobs = {str(c): partial(time_one, command, folder, cached=c) for c in (True, False)}

@@ -11,6 +11,7 @@ from ai_cli.agent.verification.programs import BUILTINS
 from ai_cli.agent.verification.step import Step
 from ai_cli.core.effects import Kind
 from ai_cli.core.verdict import SimpleCommand
+from ai_cli.safety.call import find_rule
 from ai_cli.safety.values import listed
 
 # Options after an operand are still their own. Any other program may be passing them on.
@@ -23,7 +24,9 @@ _OWN_ALL_OPTIONS = listed(
 _UNCHECKED = listed(
     "bash sh zsh fish dash ksh cc gcc g++ c++ clang clang++ ld java expr seq chmod pkill killall "
     "apt apt-get apt-cache npm npx node pip pip3 egrep fgrep rgrep zgrep zegrep bzgrep xzgrep zcat "
-    "zdiff zcmp zless ffmpeg ffprobe convert magick mogrify identify openssl ip stty tput set man"
+    "zdiff zcmp zless ffmpeg ffprobe convert magick mogrify identify openssl ip stty tput man "
+    # In some shells these are builtins, and the page is another program's.
+    "print which log"
 )
 # They also take the options of `git log`, which their own pages only point to.
 _LIKE_GIT_LOG = listed(
@@ -56,7 +59,8 @@ def _may_be_wrong(name: str, command: SimpleCommand) -> bool:
     if name == "git" and not command.subcommand:
         return True
     # Our rules list the options of GNU and BSD together.
-    vouched = command.familiar and name not in flavours.DIFFERING
+    rule = find_rule(name)
+    vouched = rule and not rule.raw and command.familiar and name not in flavours.DIFFERING
     return not vouched and any(word and word[0] == "-" for word in command.arguments)
 
 
@@ -75,7 +79,8 @@ def _problems(step: Step, name: str, path: str, command: SimpleCommand) -> Itera
         yield from _find(path, words)
     elif page := manual(path, name):
         for option in _unknown(words, page, name in _OWN_ALL_OPTIONS):
-            if not _is_undocumented(option, path):
+            # ps also takes the letters of its BSD options after a dash.
+            if not _is_undocumented(option, path) and (name != "ps" or option[1] == "-"):
                 yield f"{name} has no option {option} here"
 
 
@@ -156,5 +161,5 @@ def _git(step: Step, path: str, command: SimpleCommand) -> Iterator[str]:
         return
     if name in _LIKE_GIT_LOG and (log := manual(path, "git-log")):
         page = Manual(page.named | log.named, page.bare | (log.bare - page.named))
-    for option in _unknown(words[words.index(name) + 1 :], page, after_operands=True):
+    for option in _unknown(words[words.index(name) + 1 :], page, after_operands=name != "config"):
         yield f"git {name} has no option {option} here"

@@ -19,12 +19,12 @@ def within(seconds: float, job: Callable[[], None]) -> bool:
 
 
 def ask(
-    argv: Sequence[str], environment: Mapping[str, str], folder: str | None = None
+    argv: Sequence[str], environment: Mapping[str, str], folder: str | None = None, text: str = ""
 ) -> "subprocess.CompletedProcess[str]":
     """Only for the user's shell and git, never for a program that a model chose."""
     return subprocess.run(
         argv,
-        stdin=subprocess.DEVNULL,
+        input=text,
         capture_output=True,
         encoding="utf-8",
         errors="replace",

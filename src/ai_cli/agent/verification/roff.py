@@ -19,9 +19,9 @@ def read_options(path: str) -> tuple[set[str], set[str]]:
     bare: set[str] = set()
     valued: set[str] = set()
     for line in re.findall(r"^ *(-.*)", text, re.MULTILINE):
-        if re.fullmatch(r"(?:--?[\w@-]+(?:[ ,|]+|$))+", line):
+        if re.fullmatch(r"(?:-[\w@-]++[ ,|]*+)++", line):
             bare.update(re.findall(_OPTION, line))
-        elif tag := re.match(r"(?:--?[\w-]+ *[,|] *)*--?[\w-]+(?=[=\[<]| +[^\s,.)])", line):
+        elif tag := re.match(r"(?:-[\w-]++ *[,|] *)*-[\w-]++(?=[=\[<]| +[^\s,.)])", line):
             valued.update(re.findall(_OPTION, tag[0]))
     if len(bare | valued) < _FEWEST_DEFINITIONS:
         return set(), set()

@@ -8,10 +8,10 @@ from ai_cli.agent.verification.step import Step
 
 _PARSE_ONLY = {
     # Most people's bash has extglob on, and a command may switch it on for its later lines.
-    "bash": ("--norc", "--noprofile", "-O", "extglob", "-n", "-c", "--"),
-    "zsh": ("-f", "-n", "-c", "--"),
-    "fish": ("--no-config", "-n", "-c"),
-    "sh": ("-n", "-c", "--"),
+    "bash": ("--norc", "--noprofile", "-O", "extglob", "-n"),
+    "zsh": ("-f", "-n"),
+    "fish": ("--no-config", "-n"),
+    "sh": ("-n",),
 }
 # Our grammar is bash's, so it accepts these, which fish or a plain sh may not.
 _BASH_ONLY = r"\b(?:do|done|then|fi|esac|function)\b|(?:^|[;&|] *)\w+=|\$[{(?#@*$!']|[(){]|<<|\[\["
@@ -41,14 +41,15 @@ def _is_doubtful(step: Step) -> bool:
 
 def _complaint(step: Step) -> str:
     shell = step.shell
-    result = ask([shell.path, *_PARSE_ONLY[shell.name], step.text], {"HOME": step.facts.home})
+    # On stdin, since `fish -n -c` succeeds whatever it finds.
+    result = ask([shell.path, *_PARSE_ONLY[shell.name]], {"HOME": step.facts.home}, text=step.text)
     lines = [line for line in result.stderr.splitlines() if "warning:" not in line]
     if result.returncode <= 0 or not lines:
         return ""
     # `zsh -n` also expands some words, and then complains of globs and variables.
     if shell.name == "zsh" and not re.search("parse error|unmatched|expected", lines[0]):
         return ""
-    return re.sub(r"^\S+?:(?: -c:)?(?: line)?(?: ?\d+:)? ", "", lines[0])
+    return re.sub(r"^\S+?:(?: line)?(?: ?\d+:)? ", "", lines[0])
 
 
 def _powershell_complaint(step: Step) -> str:
