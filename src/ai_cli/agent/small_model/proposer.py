@@ -1,78 +1,124 @@
 """Proposing with the embedded model, which writes only the command."""
 
-import math
+from collections.abc import Callable, Sequence
+from itertools import islice
 
-from ai_cli.agent.messages import fit, user_text
-from ai_cli.agent.parsing import checked_command, unfenced, without_thinking
+from ai_cli.agent.parsing import checked_command
 from ai_cli.agent.proposer import Proposed, Situation, complete
+from ai_cli.agent.small_model import certainty, prose
+from ai_cli.agent.small_model.bank import examples_for
+from ai_cli.agent.small_model.candidates import Candidate, Candidates
+from ai_cli.agent.small_model.description import describe
+from ai_cli.agent.small_model.details import Details, details_of
 from ai_cli.agent.small_model.intent import setting_change, wants_answer
-from ai_cli.core.conversation import Turn
-from ai_cli.core.model import Backend, Completion, Message, OnText, Query
+from ai_cli.agent.small_model.prompt import ATTACHMENT_CHARACTERS, Prompt, conversation
+from ai_cli.agent.small_model.retrieval import Match, best_matches
+from ai_cli.agent.small_model.thread import Thread, thread_of
+from ai_cli.agent.small_model.usable import usable_here
+from ai_cli.core.errors import BadReply
+from ai_cli.core.model import Backend, Completion, Message, OnText, Query, Usage
 from ai_cli.core.replies import Answer, Commands, Proposal
-from ai_cli.core.verdict import Risk
+from ai_cli.core.verdict import Facts, Risk, Verdict
+from ai_cli.system import debug
 
-_ROOM_CHARACTERS = 4000
-_ENTRIES_SHOWN = 30
-# One line that starts as a command does: no code fence and no sentence.
-_ONE_COMMAND = r"root ::= [a-z./~(\[{$] [^\n`]*"
-_COMMAND = {"temperature": 0, "max_tokens": 160, "logprobs": True, "grammar": _ONE_COMMAND}
-_PROSE = {"temperature": 0, "max_tokens": 500, "repeat_penalty": 1.1}
-_EXAMPLES = (
-    ("show the last 20 lines of server.log", "tail -n 20 server.log"),
-    ("find python files changed today", "find . -name '*.py' -mtime -1"),
-    ("how much disk space is free", "df -h"),
-)
+# Given a request, a command and a place: what the command does, and what seems wrong with it.
+Inspector = Callable[[str, str, Facts], tuple[Verdict, Sequence[str]]]
+
+_MATCHES = 6
+_FIRST_EXAMPLES = 2
+# Below this chance of being right, a command gets a rival and is shown with alternatives.
+_SURE_ENOUGH = 0.5
+_ALTERNATIVES = 2
+_TEMPERATURES = (0.8, 1.2)
+_CALIBRATED_SHELLS = ("bash", "zsh")
 
 
 class SmallModelProposer:
-    # Every token that it has not read before costs some 20 ms.
-    attachment_limit = 1200
+    attachment_limit = ATTACHMENT_CHARACTERS
 
-    def __init__(self, backend: Backend, role: str = "", extra: str = "") -> None:
+    def __init__(
+        self, backend: Backend, fingerprint: str, inspect: Inspector, instructions: str = ""
+    ) -> None:
         self.backend = backend
-        self._instructions = " ".join(filter(None, (role, extra)))
+        self._calibration = certainty.CALIBRATED.get(fingerprint)
+        self._inspect = inspect
+        self._instructions = instructions
 
     def propose(self, situation: Situation, on_text: OnText) -> Proposed:
-        last = situation.turns[-1]
-        if change := setting_change(last.text):
-            return Proposed(change, Completion(last.text))
-        messages = fit(situation.turns, self._spell, _ROOM_CHARACTERS)
-        if wants_answer(last.text, bool(last.attachments)):
-            completion = self._prose(messages, on_text)
-            return Proposed(Answer(completion.text), completion)
-
-        place = situation.surroundings
-        system = (
-            f"Reply with one {place.shell} command for {place.system} and nothing else. "
-            f"{self._instructions}"
+        thread = thread_of(situation.turns, situation.request)
+        if not thread.later and (change := setting_change(thread.request.text)):
+            return Proposed(change, Completion(thread.request.text))
+        details = details_of(
+            thread.wishes(situation.request), situation.facts.folder, situation.hide
         )
-        examples = [
-            message
-            for request, command in (*_EXAMPLES, *situation.habits)
-            for message in (Message("user", request), Message("assistant", command))
-        ]
-        files = f"Files here: {', '.join(place.entries[:_ENTRIES_SHOWN])}\n"
-        first = Message("user", files * bool(place.entries) + messages[0].content)
-        messages = [*examples, first, *messages[1:]]
-        query = Query(system.strip(), messages, None, _COMMAND, 2 * len(_EXAMPLES))
-        completion = complete(self.backend, query, lambda text: None)
-        text = without_thinking(completion.text)
-        command = checked_command((unfenced(text) or ("", text))[1])
-        lowest = min((token.logprob for token in completion.tokens), default=None)
-        certainty = None if lowest is None else int(100 * math.exp(lowest))
-        proposal = Proposal(command, risk=Risk.SAFE, certainty=certainty, uncalibrated=True)
-        return Proposed(Commands((proposal,)), completion)
+        if not thread.later and wants_answer(
+            thread.request.text, has_input=thread.has_input, names_files=bool(details.paths)
+        ):
+            completion = prose.answer(self.backend, conversation(thread), on_text)
+            return Proposed(Answer(completion.text), completion)
+        return self._command(situation, thread, details)
 
     def explain(self, command: str, shell: str, on_text: OnText) -> Completion:
         question = Message("user", f"What does this {shell} command do?\n{command}")
-        return self._prose([question], on_text)
+        return prose.answer(self.backend, [question], on_text)
 
-    def _prose(self, messages: list[Message], on_text: OnText) -> Completion:
-        system = "You help a terminal user. Answer in three sentences at most."
-        completion = complete(self.backend, Query(system, messages, sampling=_PROSE), on_text)
-        return completion._replace(text=without_thinking(completion.text))
+    def _command(self, situation: Situation, thread: Thread, details: Details) -> Proposed:
+        place, facts = situation.surroundings, situation.facts
+        examples = examples_for(place.shell, place.toolset)
+        matches = list(islice(best_matches(details, examples, usable_here(facts)), _MATCHES))
+        candidates = Candidates(
+            thread.text,
+            details,
+            matches,
+            lambda command: self._inspect(situation.request, command, facts),
+            self._calibration or certainty.UNCALIBRATED,
+            thread.tried,
+        )
+        prompt = Prompt(situation, thread, details, self._instructions)
+        usage = self._search(prompt, matches, candidates)
+        ranked = candidates.ranked()
+        debug.log("candidates", [(found.command, found.signs) for _, found in ranked])
+        (chance, best), *others = ranked
+        is_as_measured = (
+            thread.stands_alone and place.shell in _CALIBRATED_SHELLS and not self._instructions
+        )
+        proposal = Proposal(
+            best.command,
+            describe(best.verdict, examples),
+            # The model gives no label, so this one leaves the risk to our own reading.
+            Risk.SAFE,
+            min(round(100 * chance), 99),
+            uncalibrated=not (self._calibration and is_as_measured),
+            alternatives=_alternatives(others) if chance < _SURE_ENOUGH else (),
+        )
+        return Proposed(Commands((proposal,)), Completion(best.command, usage))
 
-    def _spell(self, turn: Turn) -> str:
-        if turn.role == "user":
-            return user_text(turn, self.attachment_limit)
-        return "\n".join(turn.commands) or turn.text
+    def _search(self, prompt: Prompt, matches: Sequence[Match], candidates: Candidates) -> Usage:
+        """Asks until there is a candidate, and twice if the first is doubtful."""
+        usage = Usage()
+        failure = BadReply("The model has no other command for this.", "Try other words.")
+
+        def ask(query: Query) -> None:
+            nonlocal usage, failure
+            try:
+                completion = complete(self.backend, query, lambda text: None)
+                usage = usage.plus(completion.usage)
+                candidates.add_written(checked_command(completion.text.strip()), completion.tokens)
+            except BadReply as error:
+                failure = error
+
+        ask(prompt.query(matches[:_FIRST_EXAMPLES]))
+        ranked = candidates.ranked()
+        if not ranked or ranked[0][0] < _SURE_ENOUGH:
+            ask(prompt.query(matches))
+        for temperature in _TEMPERATURES:
+            if not candidates.ranked():
+                ask(prompt.query(matches, temperature))
+        if not candidates.ranked():
+            raise failure
+        return usage
+
+
+def _alternatives(others: Sequence[tuple[float, Candidate]]) -> tuple[str, ...]:
+    """An alternative is shown without warnings, so it must deserve none."""
+    return tuple(found.command for _, found in others if not found.signs.faulty)[:_ALTERNATIVES]

@@ -26,6 +26,8 @@ from ai_cli.system.text import size_in_words
 if TYPE_CHECKING:
     from ai_cli.system.hub import Hub
 
+_FINGERPRINT_BYTES = 1 << 18
+
 
 class LocalBackend:
     name = "local"
@@ -76,6 +78,12 @@ class LocalBackend:
 
             pull(self._hub(), self._choices(), self._note)
         return path
+
+    def fingerprint(self) -> str:
+        """Tells models and quantisations apart by their last weights, whatever the file's name."""
+        with open(self.prepare(), "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _FINGERPRINT_BYTES))
+            return f"{zlib.crc32(file.read()):08x}"
 
     def complete(self, query: Query, on_text: OnText) -> Completion:
         path = self.prepare()

@@ -1,4 +1,4 @@
-"""What a SmolLM checkpoint's JSON files say, and how GGUF says the same."""
+"""What a SmolLM or Granite checkpoint's JSON files say, and how GGUF says the same."""
 
 import json
 import os
@@ -12,7 +12,11 @@ REQUIRED_FILES = (CONFIG, "tokenizer.json", "tokenizer_config.json")
 TEMPLATE_FILE = "chat_template.jinja"
 
 # llama.cpp has its rules for splitting text built in, and a model must name the right one.
-_PRE_TOKENIZERS = {("llama", 49152): "smollm", ("smollm3", 128256): "smaug-bpe"}
+_PRE_TOKENIZERS = {
+    ("llama", 49152): "smollm",
+    ("smollm3", 128256): "smaug-bpe",
+    ("granite", 49159): "refact",
+}
 
 
 def read_json(folder: str, name: str) -> Any:
@@ -39,6 +43,11 @@ def add_architecture(writer: "GGUFWriter", config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_rope_freq_base(float(config.get("rope_parameters", config)["rope_theta"]))
     writer.add_vocab_size(config["vocab_size"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def add_tokenizer(writer: "GGUFWriter", config: dict[str, Any], folder: str) -> None:

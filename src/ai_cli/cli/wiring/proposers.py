@@ -16,12 +16,23 @@ def make_proposer(app: App) -> Proposer:
         make_ready(app)
     role, extra = app.settings[keys.SYSTEM_PROMPT], app.hide(app.connection.instructions)
     if app.connection.backend == "local":
-        from ai_cli.agent.small_model.proposer import SmallModelProposer
-
-        return SmallModelProposer(app.backend, app.hide(role), extra)
+        return _small_model_proposer(app, " ".join(filter(None, (app.hide(role), extra))))
     from ai_cli.agent.structured import StructuredProposer
 
     return StructuredProposer(app.backend, app.hide(role), extra)
+
+
+def _small_model_proposer(app: App, instructions: str) -> Proposer:
+    from ai_cli.agent.small_model.proposer import SmallModelProposer
+    from ai_cli.backends.local.backend import LocalBackend
+
+    def inspect(request: str, command: str, facts: Facts) -> tuple[Verdict, list[str]]:
+        verdict = app.assess(command, facts)
+        return verdict, app.verify(request, [verdict], facts)[0]
+
+    backend = app.backend
+    assert isinstance(backend, LocalBackend)
+    return SmallModelProposer(backend, backend.fingerprint(), inspect, instructions)
 
 
 def verify(app: App, request: str, verdicts: Sequence[Verdict], facts: Facts) -> list[list[str]]:

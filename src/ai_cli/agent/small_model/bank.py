@@ -1,0 +1,106 @@
+"""Our examples of requests and their commands, kept in examples/*.txt.
+
+A line is `[scope: ]request | other wordings => command`. The scope is gnu, bsd or fish. Blanks such
+as `{file}` are filled with the request's own details; `in {here}` is left out if it names no folder.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ai_cli.agent.small_model.spelling import PLAIN_WORD
+
+_FOLDER = os.path.join(os.path.dirname(__file__), "examples")
+_UNIX = ("finding", "text", "files", "git", "system")
+_WINDOWS = ("powershell", "git")
+# What fills a blank that the request has nothing for.
+STAND_INS = {
+    "file": "a.txt",
+    "file2": "b.txt",
+    "base": "a.txt",
+    "beside": "",
+    "new": "out.txt",
+    "dir": "src",
+    "dir2": "dest",
+    "here": ".",
+    "name": "demo",
+    "ext": "txt",
+    "ext2": "md",
+    "text": "foo",
+    "text2": "bar",
+    "n": "5",
+    "n2": "9",
+    "url": "example.com",
+    "branch": "dev",
+    "main": "main",
+    "tag": "v1.0",
+}
+BLANK = rf"\{{({'|'.join(STAND_INS)})\}}"
+_NOT_IN_FISH = r"; do |\$\{[a-z]+[%/#]|\$\?|^(export|unset) |/activate$"
+_NOT_IN_POWERSHELL = r"&&|\| wc"
+
+
+class Example(NamedTuple):
+    # The first is an order, and says exactly what the command does.
+    wordings: tuple[str, ...]
+    command: str
+
+    def filled(self, values: Mapping[str, str]) -> "Example":
+        values = {blank: value for blank, value in values.items() if _fits(blank, value)}
+        # A name that does not exist yet may be any of these, but only one of them at a time.
+        taken: set[str] = set()
+        for blank in ("new", "name", "text", "file"):
+            if f"{{{blank}}}" in self.command and blank in values:
+                if values[blank] in taken:
+                    del values[blank]
+                else:
+                    taken.add(values[blank])
+        if "dir" in values:
+            values["here"] = values["dir"]
+        if "file" in values:
+            beside, slash, values["base"] = values["file"].rpartition("/")
+            values["beside"] = "" if "/" in values.get("new", "") else beside + slash
+
+        def fill(text: str, *, quoting: bool) -> str:
+            def value(blank: re.Match[str]) -> str:
+                found = values.get(blank[1], STAND_INS[blank[1]])
+                is_quoted = text.count("'", 0, blank.start()) % 2
+                return f"'{found}'" if quoting and " " in found and not is_quoted else found
+
+            return re.sub(BLANK, value, text)
+
+        wordings = self.wordings
+        if "here" not in values:
+            wordings = tuple(re.sub(r" (in|of) \{here\}", "", wording) for wording in wordings)
+        return Example(
+            tuple(fill(wording, quoting=False) for wording in wordings),
+            fill(self.command, quoting=True),
+        )
+
+
+def _fits(blank: str, value: str) -> bool:
+    """Whether it means itself wherever the blank stands, so that the example stays right."""
+    is_plain = all(re.fullmatch(PLAIN_WORD, word.removeprefix("~")) for word in value.split(" "))
+    return is_plain and not (blank.startswith("text") and "/" in value)
+
+
+def examples_for(shell: str, toolset: str) -> list[Example]:
+    topics = {"powershell": _WINDOWS, "cmd": ("git",)}.get(shell, _UNIX)
+    scopes = ("", toolset.lower(), shell)
+    foreign = {"fish": _NOT_IN_FISH, "powershell": _NOT_IN_POWERSHELL}.get(shell)
+    return [
+        example
+        for topic in topics
+        for scope, example in _read(topic)
+        if scope in scopes and not (foreign and re.search(foreign, example.command))
+    ]
+
+
+def _read(topic: str) -> Iterator[tuple[str, Example]]:
+    with open(os.path.join(_FOLDER, f"{topic}.txt"), encoding="utf-8") as file:
+        for line in file:
+            request, arrow, command = line.rstrip("\n").partition(" => ")
+            if arrow:
+                scope, _, request = request.rpartition(": ")
+                yield scope, Example(tuple(request.split(" | ")), command)

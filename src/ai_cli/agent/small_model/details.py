@@ -1,0 +1,144 @@
+"""The particulars of a request: its files, numbers and names, which fill the examples' blanks."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ai_cli.context.branches import branches, meant_branch, trunk
+from ai_cli.context.grounding import Mention, mentions
+from ai_cli.context.wording import FILLERS, KINDS, QUOTED, operands_of, singular
+
+_EXTENSIONS = """bak c cpp css csv gif go gz html ini java jpeg jpg js json jsx log md mp3 mp4 orig
+    pdf php png py pyc rb rs sh sql svg swp tmp toml ts tsv tsx txt wav webp xml yaml yml zip"""
+_ALSO_ORDINARY = (
+    "text",
+    "shell",
+    "bash",
+    "backup",
+    "swap",
+    "temp",
+    "temporary",
+    "go",
+    "c",
+    "log",
+    "zip",
+)
+_REQUEST_CHARACTERS = 1000
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve"
+_ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth"
+_FILE_NAME = r"(?:[\w~./-]*/)?(?:[\w-][\w.-]*\.[A-Za-z]\w{0,4}|\.[a-z]{3,})"
+_ADDRESS = r"\w+://[^\s'\"]*[\w/]|\b(?:[\w-]+\.)+(?:com|org|net)\b|\b\d+(?:\.\d+){3}\b"
+_ABOUT_GIT = r"\b(git|branch\w*|merg\w+|commit\w*|check ?out|switch\w*|rebase|cherry.?pick)\b"
+
+
+class Details(NamedTuple):
+    # By the name of the blank, such as `file` or `n2`.
+    values: Mapping[str, str]
+    paths: Sequence[Mention]
+    # The request, less what has gone into `values` as it was written.
+    wording: str
+    quoted: Sequence[str]
+
+
+def details_of(request: str, folder: str, hide: Callable[[str], str]) -> Details:
+    request = request[:_REQUEST_CHARACTERS]
+    paths = [found._replace(path=hide(found.path)) for found in mentions(request, folder)]
+    values: dict[str, str] = {}
+
+    def note(blank: str, found: Sequence[str]) -> None:
+        values.update(zip((blank, f"{blank}2"), dict.fromkeys(found), strict=False))
+
+    note("url", re.findall(_ADDRESS, request))
+    wording = re.sub(_ADDRESS, " ", request)
+    operands = [match[0] for match in operands_of(wording)]
+    known = [word for word in operands if any(_names(word, path) for path in paths)]
+    extensions = list(_extensions(operands, known, paths))
+    unknown = [word for word in operands if word not in known and not _extension(word)]
+    new_files = [word for word in unknown if re.fullmatch(_FILE_NAME, word)]
+    quoted = ["".join(groups) for groups in re.findall(QUOTED, wording)]
+    texts = [text for text in quoted if not _is_path(text, known + new_files)]
+    wording = re.sub(QUOTED, " ", wording)
+    codes = [word for word in unknown if _looks_like_code(word) and word in wording]
+    for word in sorted({*known, *new_files, *codes}, key=len, reverse=True):
+        wording = wording.replace(word, " ")
+
+    files = [path.path for path in paths if not path.is_folder]
+    note("file", files or new_files)
+    note("dir", [path.path for path in paths if path.is_folder])
+    note("new", new_files if files else new_files[-1:])
+    note("ext", extensions)
+    note("text", texts or [word for word in codes if word not in new_files[-1:] or not files])
+    note("n", list(_numbers(wording, paths)))
+    note("name", _new_names(request, new_files, codes, texts))
+    note("tag", re.findall(r"\bv\d+(?:\.\d+)*\b", request))
+    if re.search(_ABOUT_GIT, request, re.IGNORECASE) and (names := branches(folder)):
+        note("branch", [hide(meant)] if (meant := meant_branch(request, names)) else [])
+        note("main", list(filter(None, [trunk(names)])))
+    return Details(values, paths, wording, quoted)
+
+
+def _names(word: str, path: Mention) -> bool:
+    is_path = "/" in word or "." in word
+    return is_path and f"/{path.path.lower()}".endswith("/" + word.lower().strip("/"))
+
+
+def _is_path(text: str, paths: Sequence[str]) -> bool:
+    return text in paths or bool(_extension(text))
+
+
+def _looks_like_code(word: str) -> bool:
+    return bool(re.search(r"[A-Za-z][_./-]\w|[a-z][A-Z]|^[A-Z]{4,}$|^\.\w|^/\w", word)) and not (
+        re.fullmatch(r"[a-z]+(-[a-z]+)+", word)
+    )
+
+
+def _extension(word: str) -> str | None:
+    match = re.fullmatch(r"(\*?)\.(\w+)", word)
+    return match[2] if match and (match[1] or match[2] in _EXTENSIONS.split()) else None
+
+
+def _extensions(
+    operands: Sequence[str], known: Sequence[str], paths: Sequence[Mention]
+) -> Iterator[str]:
+    """Of "the csv files", but not of "the orders csv", which is one file."""
+    taken = {word for path in paths if not path.is_folder for word in path.words}
+    for word, following in zip(operands, [*operands[1:], ""], strict=False):
+        name = singular(word.lower())
+        is_plural = _is_plural(word) or _is_plural(following)
+        if word not in known and (written := _extension(word)):
+            yield written
+        elif name in taken and not is_plural:
+            continue
+        elif name in KINDS and (_is_plural(following) or name not in _ALSO_ORDINARY):
+            yield KINDS[name][0]
+        elif name in _EXTENSIONS.split() and (is_plural or name not in _ALSO_ORDINARY):
+            yield name
+
+
+def _is_plural(word: str) -> bool:
+    return singular(word) != word
+
+
+def _numbers(wording: str, paths: Sequence[Mention]) -> Iterator[str]:
+    taken = {word for path in paths if not path.spelled_out for word in path.words}
+    for word in re.findall(r"(?<![\w.])\d+(?:\.\d+)*|[a-z]\w*", wording.lower()):
+        if word[0].isdigit() and word not in taken:
+            yield word
+        for names in (_NUMBERS.split(), _ORDINALS.split()):
+            if word in names:
+                yield str(names.index(word) + 2)
+
+
+def _new_names(
+    request: str, new_files: Sequence[str], codes: Sequence[str], texts: Sequence[str]
+) -> list[str]:
+    """For a folder, an archive, a branch or a tag that is to be made."""
+    called = re.findall(r"\b(?:called|named) ['\"]?([\w./-]*\w)", request)
+    names = [*called, *new_files, *re.findall(r"\bv\d+(?:\.\d+)*\b", request), *codes, *texts]
+    stems = [re.sub(r"\.(tar\.gz|tgz|tar|zip)$", "", name) for name in names]
+    return [
+        stem
+        for stem in stems
+        if stem not in FILLERS and not os.path.splitext(stem)[1][1:].isalpha()
+    ]

@@ -1,0 +1,23 @@
+"""Which examples this machine has the programs for."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from ai_cli.agent.verification.programs import Installed
+from ai_cli.core.verdict import Facts
+
+_SHELL_WORDS = "alias cd echo export fish_add_path for history set source ulimit unset"
+_PROGRAM = r"(?:^|\| |&& |-exec )(?:sudo )?([a-z][\w-]*)(?= |$)"
+
+
+def usable_here(facts: Facts) -> Callable[[str], bool]:
+    installed = Installed(facts)
+
+    @cache
+    def exists(program: str) -> bool:
+        if program in _SHELL_WORDS.split():
+            return True
+        return not installed.stalled and installed.any_copy(program) is not None
+
+    return lambda command: all(map(exists, re.findall(_PROGRAM, command)))

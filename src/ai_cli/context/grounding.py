@@ -1,0 +1,176 @@
+"""The real paths that a request seems to mean. Only names are read, and only for a moment."""
+
+import os
+import re
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from ai_cli.context.wording import FILLERS, KINDS, QUOTED, ROLES, operands_of, words_of
+
+_MOST_ENTRIES = 3000
+_MOST_IN_A_FOLDER = 500
+_PATIENCE_SECONDS = 0.025
+_MOST_MENTIONS = 4
+_REQUEST_CHARACTERS = 1000
+# Listed, but not entered: nobody means a file in these without spelling it out.
+_CLOSED = ("node_modules", "__pycache__", "venv", "site-packages", "vendor", "target", "Library")
+_SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/usr", "/var", "/run", "/etc", "/System")
+# These say what to do, or which sort of thing, and never which file.
+_NO_NAMES = FILLERS | frozenset(
+    words_of(
+        "file folder directory dir line list show find all new name count how many what which not "
+        "make get set last first git size project everything every each out one no change"
+    )
+)
+_BEFORE_A_NOUN = frozenset(("the", "my", "our", "that", "those", "this", "these", "both"))
+
+
+class Entry(NamedTuple):
+    path: str
+    is_folder: bool
+
+
+class Mention(NamedTuple):
+    path: str
+    is_folder: bool
+    # The request's words that point to it, as `words_of` gives them.
+    words: frozenset[str]
+    # The request gives the very path.
+    spelled_out: bool = False
+
+    def __str__(self) -> str:
+        return self.path.rstrip("/") + "/" if self.is_folder else self.path
+
+
+def mentions(request: str, folder: str) -> list[Mention]:
+    """In the order in which the request speaks of them."""
+    request = request[:_REQUEST_CHARACTERS]
+    entries = entries_under(folder)
+    found: list[Mention] = []
+    # A quoted sentence is a message or a pattern.
+    prose = re.sub(QUOTED, lambda text: " " if " " in text[0] else text[0], request)
+    for text in ("".join(groups) for groups in re.findall(QUOTED, request)):
+        found += _by_name(text, folder, entries) if " " in text else []
+    loose: list[str] = []
+    for operand in (match[0] for match in operands_of(prose)):
+        if "/" in operand or "." in operand:
+            found += _by_name(operand, folder, entries)
+        else:
+            loose += words_of(operand)
+    # The root folder is no project, whose parts would go by their nicknames.
+    if os.path.dirname(folder) != folder:
+        found += _by_description(loose, entries, found)
+    said = words_of(request)
+    unique = list({mention.path: mention for mention in reversed(found)}.values())[::-1]
+    return sorted(unique[:_MOST_MENTIONS], key=lambda mention: _position(mention, said))
+
+
+def entries_under(folder: str) -> list[Entry]:
+    """The nearest first. A folder on a network that does not answer gives what came in time."""
+    entries: list[Entry] = []
+
+    def collect() -> None:
+        for entry in islice(_walk(folder), _MOST_ENTRIES):
+            entries.append(entry)  # noqa: PERF402 - read while it grows
+
+    walker = threading.Thread(target=collect, daemon=True)
+    walker.start()
+    walker.join(_PATIENCE_SECONDS)
+    return entries.copy()
+
+
+def _walk(folder: str) -> Iterator[Entry]:
+    waiting = deque([""])
+    while waiting:
+        inside = waiting.popleft()
+        with suppress(OSError), os.scandir(os.path.join(folder, inside)) as listing:
+            for entry in sorted(islice(listing, _MOST_IN_A_FOLDER), key=lambda entry: entry.name):
+                if not entry.name.isprintable() or entry.name == ".git":
+                    continue
+                is_folder = entry.is_dir(follow_symlinks=False)
+                yield Entry(inside + entry.name, is_folder)
+                is_closed = entry.name in _CLOSED or entry.path in _SYSTEM_FOLDERS
+                if is_folder and not is_closed and not entry.name.startswith("."):
+                    waiting.append(f"{inside}{entry.name}/")
+
+
+def _by_name(operand: str, folder: str, entries: Sequence[Entry]) -> list[Mention]:
+    words = frozenset(words_of(operand))
+    place = os.path.join(folder, os.path.expanduser(operand))
+    if words and os.path.lexists(place):
+        return [Mention(operand.rstrip("/"), os.path.isdir(place), words, spelled_out=True)]
+    ending = f"/{operand.rstrip('/').lower()}"
+    return [
+        Mention(*entry, words) for entry in entries if f"/{entry.path.lower()}".endswith(ending)
+    ]
+
+
+def _by_description(
+    said: Sequence[str], entries: Sequence[Entry], named: Sequence[Mention]
+) -> list[Mention]:
+    """The best fit for each word, and whatever fits the same words equally well."""
+    telling = {word for word in said if word not in _NO_NAMES and len(word) > 1}
+    # "change log" for CHANGELOG.md.
+    joined = {first + second: {first, second} for first, second in zip(said, said[1:])}  # noqa: B905, RUF007
+    nouns = {
+        word
+        for place, word in enumerate(said)
+        if _BEFORE_A_NOUN.intersection(said[max(0, place - 3) : place])
+    }
+    beginnings = {word[:3] for word in (*telling, *joined)}
+    fits = [
+        (*_fit(entry, telling, joined, nouns), entry)
+        for entry in entries
+        if any(beginning in entry.path.rpartition("/")[2].lower() for beginning in beginnings)
+    ]
+    chosen: list[Mention] = []
+    best: dict[str, float] = {}
+    leeway = 0.3 if {"two", "both"}.intersection(said) else 0
+    for score, naming, words, entry in sorted(fits, key=lambda fit: -fit[0]):
+        is_rival = any(best.get(word, score) <= score + leeway for word in naming)
+        is_known = any(entry.path == mention.path for mention in named)
+        if is_rival and not is_known:
+            chosen.append(Mention(*entry, words))
+            best = dict.fromkeys(words, score) | best
+    # A word that fits many files alike means none of them.
+    return [one for one in chosen if sum(one.words == other.words for other in chosen) <= 2]
+
+
+def _fit(
+    entry: Entry, telling: set[str], joined: dict[str, set[str]], nouns: set[str]
+) -> tuple[float, set[str], frozenset[str]]:
+    """A score, the words that match its own name, and all the words that bear on it."""
+    parent, _, name = entry.path.rpartition("/")
+    stem, extension = (name, "") if entry.is_folder else os.path.splitext(name)
+    parts, extension = set(words_of(stem)), extension[1:].lower()
+    naming: set[str] = set()
+    matched = 0.0
+    for part in parts:
+        if same := {part} & telling or joined.get(part):
+            naming, matched = naming | same, matched + 1
+        elif alike := {word for word in telling if _abbreviates(word, part)}:
+            naming, matched = naming | alike, matched + 0.7
+    rest = telling - naming
+    kind = {word for word in rest if word == extension or extension in KINDS.get(word, ())}
+    role = {word for word in rest if extension in ROLES.get(word, ())}
+    place = rest.intersection(words_of(parent))
+    unsaid = (len(parts) - matched) / max(len(parts), 1)
+    # In "which files import requests", one word of import_log.txt is chance.
+    if unsaid and len(naming | kind | role | place) < 2 and not naming & nouns:
+        naming = set()
+    score = matched - 0.5 * unsaid + 0.6 * bool(kind) + 0.4 * bool(role) + 0.4 * len(place)
+    return score, naming, frozenset(naming | kind | role | place)
+
+
+def _abbreviates(word: str, part: str) -> bool:
+    short, long = sorted((word, part), key=len)
+    return len(short) >= 4 and long.startswith(short) and (short == part or len(short) >= 6)
+
+
+def _position(mention: Mention, said: Sequence[str]) -> int:
+    """Where the last of its words first stands, since two paths often begin alike."""
+    return max((said.index(word) for word in mention.words if word in said), default=0)

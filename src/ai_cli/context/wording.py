@@ -1,0 +1,65 @@
+"""The words of requests and of file names, in a form in which they can be compared."""
+
+import re
+
+# What people call a kind of file, and its extensions, the usual one first.
+KINDS = {
+    kind: tuple(extensions.split())
+    for kinds, extensions in (
+        ("python", "py"),
+        ("javascript", "js jsx mjs"),
+        ("typescript", "ts tsx"),
+        ("markdown", "md"),
+        ("text", "txt"),
+        ("shell bash", "sh"),
+        ("rust", "rs"),
+        ("ruby", "rb"),
+        ("temp temporary", "tmp"),
+        ("yaml", "yaml yml"),
+        ("stylesheet", "css scss"),
+        ("backup", "bak"),
+        ("swap", "swp"),
+    )
+    for kind in kinds.split()
+}
+# The same for words that say too little to choose an extension.
+ROLES = {
+    role: tuple(extensions.split())
+    for roles, extensions in (
+        ("script", "sh py ps1 rb pl"),
+        ("config configuration setting", "conf cfg ini yaml yml toml json env"),
+        ("image picture photo screenshot", "png jpg jpeg gif svg webp"),
+        ("video movie recording", "mp4 mov mkv"),
+        ("spreadsheet table data export", "csv tsv xlsx"),
+        ("archive tarball", "gz tgz zip tar"),
+        ("module code source", "py js ts go rs rb c java"),
+        ("doc documentation", "md rst"),
+        ("database", "db sqlite sql"),
+    )
+    for role in roles.split()
+}
+QUOTED = r"""(?<!\w)(?:"([^"]+)"|'([^']+)'|`([^`]+)`|“([^”]+)”)(?!\w)"""
+FILLERS = frozenset(
+    """a an the this that these those my our your me i we us it its is are was were be been am do
+    does did to of for in on at by with from into as and or so please can could would you there
+    here some any s t ve ll d m just like have has had got up then them they their""".split()  # noqa: SIM905
+)
+
+
+def words_of(text: str) -> list[str]:
+    """`OrderItems_2024.csv` gives order, item, 2024, csv."""
+    parts = re.findall(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+", text)
+    return [singular(part.lower()) for part in parts]
+
+
+def singular(word: str) -> str:
+    if len(word) < 4 or word in FILLERS or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("ches", "shes", "sses", "xes")) else word.removesuffix("s")
+
+
+def operands_of(request: str) -> list[re.Match[str]]:
+    """Its words as a shell would take them, less the sentence's quotes and punctuation."""
+    return list(re.finditer(r"[\w~./*@+-]*[\w*/~]", request))
