@@ -1,5 +1,7 @@
 """How long a verdict takes: the first one in a process, and each one after that.
 
+Times are processor times, which other work on the machine disturbs least.
+
 usage: python benchmarks/analyser.py
 """
 
@@ -21,10 +23,10 @@ FACTS = Facts("bash", "/home/dana/project", "/home/dana", {}, "linux")
 FIRST = """
 import enum, re, sys, time, typing
 from ai_cli.core.verdict import Facts
-start = time.perf_counter()
+start = time.process_time()
 from ai_cli.safety.assess import assess
 assess(sys.argv[1], Facts("bash", "/home/dana/project", "/home/dana", {}, "linux"))
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 HOSTILE = {
     "too long": "ls " * MAX_LENGTH,
@@ -36,9 +38,9 @@ HOSTILE = {
 
 
 def seconds(command: str) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     assess(command, FACTS)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main() -> None:

@@ -68,6 +68,7 @@ def _salvage(text: str, scope: Scope) -> None:
 
 
 def walk(node: Node, scope: Scope) -> Clue:
+    scope.reading.step()
     if isinstance(node, Simple):
         return _simple(node, scope)
     if node.form == "pipeline":
@@ -223,7 +224,6 @@ def _forks(node: Node) -> bool:
 
 
 def _simple(node: Simple, scope: Scope) -> Clue:
-    scope.reading.step()
     count = next(
         (i for i, source in enumerate(node.sources) if not _ASSIGNMENT.match(source)),
         len(node.sources),
