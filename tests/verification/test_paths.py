@@ -75,6 +75,15 @@ def test_no_other_file_is_suggested_for_deletion(machine):
     assert machine.check("rm a2.txt") == ["a2.txt does not exist"]
 
 
+def test_a_file_that_the_user_named_is_not_swapped_for_a_similar_one(machine):
+    assert "docs/notes.md" in machine.check("chmod 600 note.md", request="hide my note")[0]
+    assert machine.check("chmod 600 note.md", request="hide note.md") == ["note.md does not exist"]
+    assert machine.check("cat b.txt /etc/notes.md") == [
+        "b.txt does not exist",
+        "/etc/notes.md does not exist",
+    ]
+
+
 def test_git_may_add_a_deleted_file(machine):
     for words in (["init", "-q"], ["add", "a.txt"]):
         subprocess.run(["git", *words], cwd=machine.folder, env=machine.environment, check=True)

@@ -14,7 +14,8 @@ from ai_cli.core.verdict import SimpleCommand
 from ai_cli.safety.values import listed
 from ai_cli.system.redaction import has_placeholder
 
-_NEED_TARGET = (Action.READ, Action.DELETE, Action.SHRED, Action.MODE, Action.OWNER)
+_DELETES = (Action.DELETE, Action.SHRED)
+_NEED_TARGET = (*_DELETES, Action.READ, Action.MODE, Action.OWNER)
 _NEED_FOLDER = (Action.CREATE, Action.OVERWRITE, Action.EDIT, Action.MAKE_FOLDER)
 # To be safe, the rules take these programs' operands for files, though they are often not.
 _NOT_FILES = listed("figlet cowsay banner colrm look datamash numfmt ts source . bat batcat")
@@ -28,8 +29,7 @@ class Need(NamedTuple):
     # The position of the program in the verdict's commands.
     position: int
     span: Span
-    # It would be deleted, so a guess at what was meant could cost the user another file.
-    doomed: bool = False
+    action: Action = Action.READ
     # It is the folder that something is written in.
     receives: bool = False
 
@@ -54,9 +54,11 @@ def missing(step: Step) -> Iterator[str]:
         elif need.receives:
             yield f"the folder {path} does not exist"
         else:
-            guess = near_names.nearest(folder, path, exact=need.doomed)
-            if need.doomed and posixpath.basename(path.rstrip("/")) in step.request:
-                guess = None
+            # A guess must not lead the model to change some other file than the user meant.
+            named = posixpath.basename(path.rstrip("/")) in step.request
+            doomed = need.action in _DELETES
+            exact = doomed or (named and need.action is not Action.READ)
+            guess = None if doomed and named else near_names.nearest(folder, path, exact=exact)
             yield f"{path} does not exist" + (f"; did you mean {guess}?" if guess else "")
 
 
@@ -121,13 +123,12 @@ def _effect_needs(effect: Effect, position: int, command: SimpleCommand | None) 
         return
     target, action = file.target, file.action
     if action is Action.MOVE and isinstance(file.source, Named) and _is_file(file.source, command):
-        yield Need(file.source, position, effect.span)
+        yield Need(file.source, position, effect.span, action)
     if not isinstance(target, Named) or not _is_file(target, command):
         return
     if action in _NEED_TARGET or (action is Action.EDIT and file.by_rename):
-        doomed = action in (Action.DELETE, Action.SHRED)
-        if not (doomed and command and _is_forced(command)):
-            yield Need(target, position, effect.span, doomed)
+        if not (action in _DELETES and command and _is_forced(command)):
+            yield Need(target, position, effect.span, action)
     elif not target.pattern and not (command and command.program in _MAKE_PARENTS):
         path = target.path
         if file.source:

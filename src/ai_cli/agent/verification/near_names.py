@@ -25,9 +25,12 @@ def nearest(folder: str, path: str, *, exact: bool) -> str | None:
     beside = [
         posixpath.join(parent, entry.name) for entry in _entries(posixpath.join(folder, parent))
     ]
-    # A file of the project is no substitute for one of the system's.
-    foreign = path.startswith("/") and beside and parent != "/" and not path.startswith(folder)
-    candidates = beside if foreign else [*beside, *_below(folder)]
+    # A file of the project is no substitute for one in a folder outside it.
+    outside = parent.startswith("/") and parent != "/" and not parent.startswith(f"{folder}/")
+    if outside and beside and parent != folder:
+        candidates = [posixpath.join(parent, each) for each in _below(parent)]
+    else:
+        candidates = [*beside, *_below(folder)]
     for candidate in candidates:
         if posixpath.basename(candidate).lower() == name:
             return candidate
@@ -53,10 +56,11 @@ def unmatched(named: Named) -> Iterator[str]:
 
 
 def _likeness(name: str, path: str) -> float:
-    other = posixpath.basename(path).lower()
-    if posixpath.splitext(other)[0] == posixpath.splitext(name)[0]:
-        return 0.9
-    matcher = SequenceMatcher(None, name, other)
+    stem, ending = posixpath.splitext(name)
+    other_stem, other_ending = posixpath.splitext(posixpath.basename(path).lower())
+    if ending != other_ending:
+        return 0.9 if stem == other_stem else 0
+    matcher = SequenceMatcher(None, stem, other_stem)
     if matcher.real_quick_ratio() < _LEAST_LIKENESS or matcher.quick_ratio() < _LEAST_LIKENESS:
         return 0
     return matcher.ratio()
