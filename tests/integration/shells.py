@@ -42,7 +42,7 @@ KINDS = {
     "powershell": Kind(
         ("pwsh", "-NoLogo"),
         ".config/powershell/Microsoft.PowerShell_profile.ps1",
-        'function prompt { "<$((Get-History).Count + 1)> " }\n'
+        'function prompt { "<$(@(Get-History).Count + 1)> " }\n'
         "Set-PSReadLineOption -PredictionSource None",
         "ai init powershell | Out-String | Invoke-Expression",
         "Set-PSReadLineOption -EditMode Vi -ViModeIndicator Script "

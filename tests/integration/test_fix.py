@@ -26,6 +26,14 @@ def test_fix_repairs_the_last_failure_without_running_it(name, start, user, serv
     assert "exit status 5" in server.requests[2].text
 
 
+def test_bash_blames_no_other_command_for_one_that_its_history_lacks(start, server):
+    shell = start("bash", "HISTCONTROL=ignorespace")
+    shell.do("echo innocent")
+    shell.do(" false")
+    shell.do("ai fix")
+    assert not server.requests
+
+
 def test_fix_sends_the_output_that_the_history_holds(start, user, server):
     server.reply(commands("sh -c 'echo $((6 * 7))nd; exit 3'"))
     shell = start("bash")

@@ -1,4 +1,4 @@
-"""PowerShell without the integration."""
+"""What is particular to PowerShell."""
 
 from tests.integration.shells import QUIET_POWERSHELL
 from tests.support.model_server import commands
@@ -20,3 +20,15 @@ def test_a_plain_request_runs_in_powershell(user, server):
     assert "powershell" in server.requests[0].text.lower()
     assert (user.folder / "a b" / "got").read_text() == 'it\'s "é" $5\n'
     assert result.returncode == 7
+
+
+def test_output_comes_at_once_and_programs_have_the_terminal(start, server):
+    server.reply(commands("Get-Item . | Select-Object Name", "sh -c 'test -t 1 && echo is$0' tty"))
+    shown = start("powershell", "Set-StrictMode -Version Latest").do("ai --yes show")
+    assert shown.index("project") < shown.index("(2/2)") < shown.index("istty")
+
+
+def test_a_function_is_not_taken_for_the_cmdlet_of_its_name(start):
+    shell = start("powershell", "function Get-Date { Remove-Item notes }")
+    assert "[risky]" in shell.do("ai --check get-date")
+    assert "[safe]" in shell.do("ai --check dir")

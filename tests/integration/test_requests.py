@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from ai_cli.shells.quoting import quote
-from tests.integration.shells import ALL, KINDS, POSIX, UP
+from tests.integration.shells import ALL, HOTKEY, KINDS, POSIX, UP
 from tests.support.model_server import answer, commands
 from tests.support.user import wait_until
 
@@ -130,12 +130,37 @@ def test_patterns_reach_the_model_as_typed(name, start, user, server):
     assert "a.log" in shell.do("ai version; /bin/echo *.log")
 
 
+def test_fish_keeps_what_the_user_bound_to_enter(start, user, server):
+    server.reply(answer("Fine."))
+    mine = "function mine; echo >> ~/pressed; commandline -f execute; end; bind \\r mine"
+    shell = start("fish", KINDS["fish"].loading, mine)
+    shell.do("ai why *?")
+    assert asked(server) == "why *?"
+    assert (user.home / "pressed").read_text() == "\n"
+    (user.folder / "a.log").touch()
+    assert "x a.log" in shell.do("echo 'see; ai x' *.log")
+
+
+@pytest.mark.parametrize("name", POSIX)
+def test_it_works_inside_ai_shell(name, start, user, server):
+    shell = start(name).enter("ai shell").see("<1> ")
+    server.reply(commands("cd .."))
+    shell.do("ai --yes where * to?")
+    assert asked(server) == "where * to?"
+    shell.do("sh -c 'exit 3'")
+    assert "status 3" in shell.do("ai --dry-run fix")
+    server.reply(commands("touch made"))
+    shell.send("make it" + HOTKEY)
+    shell.see("risky").see(f"<{shell.count}> ").do()
+    assert (user.home / "made").exists()
+
+
 def test_bash_keeps_its_glob_settings_and_evaluates_nothing_twice(start, user, server):
     (user.folder / "a.log").touch()
     server.reply(answer("Fine."))
     shell = start("bash", "shopt -s nullglob", "set -u -C", "word=two")
-    shell.do("X=1 ai *.log $word ${word} *.none > out")
-    assert asked(server) == "*.log two two *.none"
+    shell.do("X=1 ai *.log $word ${word} [0]=x *.none > out")
+    assert asked(server) == "*.log two two [0]=x *.none"
     shell.do('ai "$(echo once >> count)" "*" x')
     assert (user.folder / "count").read_text() == "once\n"
     shell.do("false && ai never *")
@@ -175,6 +200,15 @@ def test_a_timeout_spares_the_shell(name, start, user, server):
     assert "child shell" in shell.do("ai --yes --timeout 0.3 wait")
     assert shell.last_status() == 124
     assert shell.value("$PWD") == str(user.folder)
+
+
+def test_the_sandbox_is_not_left_for_the_calling_shell(start, user, server):
+    server.reply(commands("touch inside; cd ..; touch outside"))
+    shell = start("bash")
+    assert "child shell" in shell.do("ai --yes --sandbox go")
+    assert shell.value("$PWD") == str(user.folder)
+    assert (user.folder / "inside").exists()
+    assert not (user.home / "outside").exists()
 
 
 @pytest.mark.parametrize(
@@ -251,6 +285,18 @@ def test_the_shell_deletes_only_what_was_judged(name, options, start, user, serv
     assert [path.name for path in user.folder.iterdir()] == [".hidden"]
     assert ".hidden" in shell.do("echo *")
     assert (".hidden" in shell.do("echo b.txt")) == (name == "zsh")
+
+
+@pytest.mark.parametrize("name", POSIX)
+def test_cdpath_leads_no_command_astray(name, start, user, server):
+    (elsewhere := user.home / "build").mkdir()
+    (elsewhere / "kept").touch()
+    server.reply(commands("cd build && rm kept"))
+    shell = start(name, "set CDPATH ~" if name == "fish" else "CDPATH=~")
+    shell.do("ai --yes clean")
+    assert (elsewhere / "kept").exists()
+    shell.do("cd build")
+    assert shell.value("$PWD") == str(elsewhere)
 
 
 def test_undo_sees_what_the_shell_did(start, user, server):

@@ -41,6 +41,9 @@ def run(app: App, args: Namespace) -> int:
     if sys.platform != "win32":
         # The shell is in the middle of editing a line, and could not take us up again.
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+    if app.shell.name == "bash":
+        # It has wiped the line off the screen. The other shells leave it standing.
+        app.note(f"# {app.caller.line}")
     # A forecast would promise an undo, but what the user runs by Enter has no backup.
     mode = Mode(dry_run=True, forecasts=False, max_steps=app.settings[keys.MAX_STEPS])
     frontend, executor = _Gathering(app.screen), make_executor(app, args)

@@ -7,7 +7,8 @@ from ai_cli.core.protocols import Executor, Launch, Outcome
 from ai_cli.core.verdict import Facts
 from ai_cli.execution.calling_shell.caller import Caller
 from ai_cli.execution.calling_shell.link import Link
-from ai_cli.execution.calling_shell.needs import needs_live_shell, with_aliases
+from ai_cli.execution.calling_shell.needs import needs_live_shell
+from ai_cli.shells.aliases import with_aliases
 from ai_cli.shells.quoting import quote
 from ai_cli.shells.shell import named_folder
 

@@ -18,8 +18,9 @@ function __ai_unglob {
   local __ai_call="^([A-Za-z_][A-Za-z0-9_]*=[^ '\"]* )*ai(( $__ai_word)+)( [0-9&]*[<>][^(].*)?\$"
   [[ ${__ai_typed%$'\n'} =~ $__ai_call ]] || return 0
   set -f
-  builtin eval "__ai_words=(${BASH_REMATCH[2]})"
+  builtin eval "set -- ${BASH_REMATCH[2]}"
   set +f
+  __ai_words=("$@")
 }
 
 function __ai_serve {
@@ -64,6 +65,10 @@ function __ai_obey {
   : >|"$__ai_folder/order"
   __ai_unfinished=$__ai_folder
   __ai_pause_options
+  # `cd` must lead to the folder that the command was judged in.
+  if [[ ${CDPATH-} && $__ai_command =~ cd\ |pushd\  && $__ai_command != *CDPATH* ]]; then
+    local CDPATH=
+  fi
   if [[ $__ai_input ]]; then
     builtin eval -- "$__ai_command" <"$__ai_input"
   else
@@ -133,13 +138,18 @@ function __ai_prompt {
   fi
   __ai_counted=$__ai_number
   if [[ -s $__ai_notes ]]; then __ai_take_notes; fi
+  __ai_entries=${HISTCMD-}
   return "$__ai_status"
 }
 
 # bash tells the text of a line only by printing its history, which takes a subshell.
 function __ai_note_typed {
   local __ai_line __ai_own='(^|[|;&(])[[:space:]]*ai([[:space:]]|$)'
-  [[ -o history ]] || return 0
+  if [[ ${HISTCMD-} == "${__ai_entries-}" && ! ${HISTCONTROL-} =~ dups|both || ! -o history ]]; then
+    # It stayed out of the history, so the last entry is some other command.
+    __ai_failed=()
+    return 0
+  fi
   __ai_line=$(HISTTIMEFORMAT= builtin history 1)
   __ai_line=${__ai_line#*[0-9][ *] }
   [[ $__ai_line =~ $__ai_own ]] || __ai_note_failure "$__ai_line" "$__ai_status"

@@ -20,6 +20,10 @@ function ai --no-scope-shadowing --description 'Turn plain words into shell comm
 end
 
 function __ai_open
+    if status is-interactive; and not set -q __ai_notes
+        set -l homes $AI_CLI_HOME ~/.ai-cli
+        set -g __ai_notes $homes[1]/cache/ran-$fish_pid-(random)
+    end
     set -l parent $TMPDIR /tmp
     set -l folder (command mktemp -d $parent[1]/ai.XXXXXXXX 2>/dev/null)
     or return
@@ -46,6 +50,8 @@ function __ai_obey --no-scope-shadowing
     set -l __ai_order (string split0 <$__ai_folder/order)
     true >$__ai_folder/order
     set -g __ai_unfinished $__ai_folder
+    # `cd` must lead to the folder that the command was judged in.
+    set -q CDPATH; and string match -qr '^(?!.*CDPATH).*(cd|pushd) ' -- $__ai_order[2]; and set -lx CDPATH
     set -l __ai_stopped (__ai_count_stopped_jobs)
     # `set` keeps the status that it finds, so each branch starts from success.
     if test -n "$__ai_order[1]"
@@ -73,11 +79,6 @@ function __ai_report --argument-names folder result
 end
 
 status is-interactive; or return 0
-
-set -q __ai_notes; or begin
-    set -l homes $AI_CLI_HOME ~/.ai-cli
-    set -g __ai_notes $homes[1]/cache/ran-$fish_pid-(random)
-end
 
 function __ai_hotkey
     set -l line (commandline | string collect)
@@ -108,6 +109,10 @@ function __ai_enter
     if set -l line (string replace --all --regex -- $pattern '\\\\$0' "$(commandline)")
         commandline --replace -- (string join \n -- $line | string collect)
     end
+    if not set -q argv[1]
+        commandline --function execute
+        string match -qr 'vi|hybrid' -- "$fish_key_bindings"; and set -g fish_bind_mode insert
+    end
     for action in $argv
         if contains -- $action (bind --function-names)
             commandline --function $action
@@ -125,19 +130,21 @@ function __ai_bind --on-event fish_prompt
             bind --mode $mode $key __ai_hotkey
         end
         for key in \r \n
-            set -l actions execute
-            set -l switch
-            set -l binding (bind --mode $mode $key 2>/dev/null)[-1]
-            string match -q '*__ai_enter*' -- $binding; and continue
-            if echo $binding | read --tokenize --list words
-                and argparse --stop-nonopt preset user M= m= -- $words[2..]
-                and set -q argv[2]
-                set actions $argv[2..]
-                set -q _flag_m; and set switch --sets-mode $_flag_m
+            if bind --user --mode $mode $key &>/dev/null
+                __ai_wrap_binding $mode $key
+            else
+                bind --mode $mode $key __ai_enter
             end
-            bind --mode $mode $switch $key (string join ' ' -- __ai_enter (string escape -- $actions))
         end
     end
+end
+
+function __ai_wrap_binding --argument-names mode key
+    bind --user --mode $mode $key | read --tokenize --list words
+    string match -q '*__ai_enter*' -- $words; and return
+    argparse --stop-nonopt M= m= -- $words[2..]; or return
+    set -l actions (string escape -- $argv[2..])
+    bind --mode $mode --sets-mode=$_flag_m $key "__ai_enter $actions"
 end
 
 function __ai_postexec --on-event fish_postexec
@@ -151,7 +158,7 @@ function __ai_postexec --on-event fish_postexec
     if test $result != 0; and not string match -qr '(^|[|;&(])\s*ai(\s|$)' -- $argv[1]
         __ai_note_failure $argv[1] $result
     end
-    if test -s $__ai_notes
+    if test -s "$__ai_notes"
         set -l notes (string split0 <$__ai_notes)
         command rm -f -- $__ai_notes
         set -l ran

@@ -3,8 +3,9 @@
 
 # A block made outside the module and dot-sourced inside it runs in the scope that called `ai`.
 $null = New-Module -Name ai-cli -ArgumentList { Invoke-Expression $args[0] } -ScriptBlock {
+    Set-StrictMode -Off
     $script:inCallersScope = $args[0]
-    if (-not (Test-Path variable:global:__ai)) {
+    if (-not $global:__ai) {
         $global:__ai = @{ Failed = '', '', ''; Seen = 0; Succeeded = $true; Prompt = $null }
     }
 
@@ -42,7 +43,7 @@ $null = New-Module -Name ai-cli -ArgumentList { Invoke-Expression $args[0] } -Sc
                 try {
                     $global:LASTEXITCODE = 0
                     $global:__ai.Succeeded = $true
-                    . $script:inCallersScope "$command`n`$global:__ai.Succeeded = `$?"
+                    . $script:inCallersScope "$command`n`$global:__ai.Succeeded = `$?" | Out-Default
                     $result = if ($global:__ai.Succeeded) { 0 } else { Get-FailureStatus }
                 } catch {
                     $result = 1

@@ -47,6 +47,11 @@ function __ai_obey {
   if [[ "$__ai_command" == *[*?[^]* && "$__ai_command" != *setopt* ]]; then
     __ai_pause globdots nocaseglob extendedglob
   fi
+  if [[ "$__ai_command" == *\'\'* ]]; then __ai_pause rcquotes; fi
+  # `cd` must lead to the folder that the command was judged in.
+  if [[ -n "${CDPATH-}" && "$__ai_command" == *(cd|pushd)' '* && "${(U)__ai_command}" != *CDPATH* ]]; then
+    local CDPATH=
+  fi
   if [[ -n "$__ai_input" ]]; then
     builtin eval -- "$__ai_command" <"$__ai_input"
   else
