@@ -33,20 +33,6 @@ _ENDINGS = listed(".key .p12 .pfx .jks .keystore .kdbx .ppk .keytab .env _rsa _e
 _TEMPLATES = (".example", ".sample", ".template", ".dist", ".pub")
 _PUBLIC_PEM = ("cert", "chain", "pub", "ca.", "ca-", "crt", "csr", "bundle")
 
-_SECRET_WORDS = frozenset(
-    listed("KEY KEYS PASS PWD PAT AUTH CREDENTIAL CREDENTIALS DSN COOKIE PASSPHRASE WEBHOOK")
-)
-_SECRET_PARTS = ("SECRET", "TOKEN", "PASSWORD", "PASSWD", "APIKEY")
-
-
-def is_secret_variable(name: str) -> bool:
-    upper = name.upper()
-    if upper == "PWD" or upper.endswith(("_SOCK", "_FILE", "_PATH", "_DIR", "_PARALLELISM")):
-        return False
-    if upper.endswith(("_URL", "_URI")):
-        return any(word in upper for word in ("DATABASE", "DB_", "REDIS", "MONGO", "AMQP", "HOOK"))
-    return any(part in upper for part in _SECRET_PARTS) or bool(_SECRET_WORDS & {*upper.split("_")})
-
 
 def is_credential(path: str) -> bool:
     """Whether a normalised path, which may hold globs and unknowns, is a store of secrets."""

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from ai_cli.core.effects import Kind, Span
-from ai_cli.safety import credentials, values
+from ai_cli.safety import values
 from ai_cli.safety.environment import assign_in_shell
 from ai_cli.safety.reading import Scope, TooMuch
 from ai_cli.safety.syntax.nodes import ARITHMETIC, ARRAY, Node, Parameter, Substitution, Text, Word
 from ai_cli.safety.values import NAME, NAMES, TEXT, TEXTS, Clue, listed
+from ai_cli.system.secret_shapes import is_secret_variable
 
 MAX_BRACE_STEPS = 1000
 MAX_VALUE = 100_000
@@ -123,7 +124,7 @@ class Expander:
         if operator == ARRAY:
             return scope.either(*operand.translate(values.ACTIVATE).split())
         shows = operator not in ("length", ":+", "+") and part.name not in scope.variables
-        if shows and not self._only_tests and credentials.is_secret_variable(part.name):
+        if shows and not self._only_tests and is_secret_variable(part.name):
             scope.add(Kind.CREDENTIALS, f"uses the secret in ${part.name}", self._span)
         value = scope.lookup(part.name)
         if operator == "length" or (value is None and part.name in _NUMBERS):

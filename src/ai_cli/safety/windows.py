@@ -79,6 +79,8 @@ def _stage(words: list[str], span: Span, scope: Scope, command: str) -> None:
         file = FileEffect(action, Unknown()) if action else None
         reading.effects.append(Effect(kind, reason, span, file, command=len(reading.commands) - 1))
 
+    if name in map(str.lower, reading.facts.functions):
+        add(Kind.STARTS, f"runs your own alias or function {values.shown(words[0])}")
     if name.startswith("$") and "=" in "".join(words[:2]):
         add(Kind.SHELL, "changes the shell's state")
         reading.changes_shell = True

@@ -53,6 +53,9 @@ _SHAPES = (
 )
 
 _SHORTEST_VALUE = 6
+_NAME_PARTS = ("SECRET", "TOKEN", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "CREDENTIAL")
+_NAME_WORDS = ("KEY", "KEYS", "PASS", "PWD", "PAT", "AUTH", "DSN", "COOKIE", "WEBHOOK")
+_NOT_THE_SECRET_ITSELF = ("_SOCK", "_FILE", "_PATH", "_DIR", "_CMD", "_NAME", "_PARALLELISM")
 
 
 def find_secrets(text: str) -> Iterator[tuple[int, int]]:
@@ -64,15 +67,20 @@ def find_secrets(text: str) -> Iterator[tuple[int, int]]:
                 yield match.span(match.lastindex or 0)
 
 
+def is_secret_variable(name: str) -> bool:
+    upper = name.upper()
+    if upper == "PWD" or upper.endswith(_NOT_THE_SECRET_ITSELF):
+        return False
+    if upper.endswith(("_URL", "_URI")):
+        return any(word in upper for word in ("DATABASE", "DB_", "REDIS", "MONGO", "AMQP", "HOOK"))
+    words = upper.split("_")
+    return any(part in upper for part in _NAME_PARTS) or any(w in words for w in _NAME_WORDS)
+
+
 def secret_values(environment: Mapping[str, str]) -> Iterator[str]:
     """The values of the variables whose names say that they are secret."""
     for name, value in environment.items():
-        words = name.upper().split("_")
-        is_secret = name not in ("PWD", "OLDPWD") and any(
-            word in ("PASS", "PWD", "PAT")
-            or word.endswith(("KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE"))
-            for word in words
-        )
-        names_a_place = words[-1] in ("FILE", "PATH", "DIR", "CMD", "COMMAND", "NAME")
-        if is_secret and not names_a_place and len(value) >= _SHORTEST_VALUE:
+        # A setting such as USE_AUTH=enabled would otherwise hide that word everywhere.
+        is_switch = value.lower() in ("enabled", "disabled", "required", "optional", "default")
+        if len(value) >= _SHORTEST_VALUE and not is_switch and is_secret_variable(name):
             yield value

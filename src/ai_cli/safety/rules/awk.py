@@ -3,9 +3,10 @@
 import re
 
 from ai_cli.core.effects import Action
-from ai_cli.safety import credentials, values
+from ai_cli.safety import values
 from ai_cli.safety.call import Call
 from ai_cli.safety.rule import Rule, reads, replaces, reveals, runs_code, runs_script
+from ai_cli.system.secret_shapes import is_secret_variable
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _TOKEN = rf"{_STRING}|#[^\n]*|\\\n|[\w.]+|\|\||&&|>>|>=|\+\+|--|\n|\S"
@@ -48,7 +49,7 @@ def _read_program(call: Call, program: str) -> None:
             runs_code(call)
         elif token == "ENVIRON":
             name = tokens[place + 2]
-            if following != "[" or name[:1] != '"' or credentials.is_secret_variable(name[1:-1]):
+            if following != "[" or name[:1] != '"' or is_secret_variable(name[1:-1]):
                 reveals(call)
         elif token == "getline" and "<" in tokens[place + 1 : place + 7]:
             runs_code(call)  # The file may be a credential, or one of gawk's network connections.

@@ -3,7 +3,7 @@
 import re
 
 from ai_cli.core.effects import Kind
-from ai_cli.safety import credentials, disasters, values
+from ai_cli.safety import disasters, values
 from ai_cli.safety.call import Call
 from ai_cli.safety.rule import (
     Has,
@@ -19,6 +19,7 @@ from ai_cli.safety.rule import (
     with_operands,
 )
 from ai_cli.safety.values import Clue
+from ai_cli.system.secret_shapes import is_secret_variable
 
 _prints_variables = Has(Kind.CREDENTIALS, "prints variables, which may hold secrets")
 
@@ -115,9 +116,7 @@ def _declare(call: Call) -> None:
 
 def _print_variables(call: Call) -> None:
     names = call.operands
-    if not names or any(
-        not values.is_literal(n) or credentials.is_secret_variable(n) for n in names
-    ):
+    if not names or any(not values.is_literal(n) or is_secret_variable(n) for n in names):
         _prints_variables(call)
 
 
