@@ -40,6 +40,7 @@ STYLES = {
 
 _ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7"}
 _COLOURS = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+_PROMPT_COLOURS = {"white": "gray", "bright_white": "white"}
 
 
 class Theme:
@@ -53,6 +54,19 @@ class Theme:
     def paint(self, style: str, text: str) -> str:
         code = self._codes[style]
         return f"\x1b[{code}m{text}\x1b[0m" if self.is_on and code and text else text
+
+    def for_prompt(self, style: str) -> str:
+        """The style as prompt_toolkit spells it, in place of that library's own."""
+        words, ground = ["noinherit"], "fg:"
+        for word in self.styles[style].lower().split() if self.is_on else ():
+            if word == "on":
+                ground = "bg:"
+            elif word in _ATTRIBUTES:
+                words.append(word)
+            else:
+                name = _PROMPT_COLOURS.get(word, word.replace("_", ""))
+                words.append(ground + "ansi" * (word[0] != "#") + name)
+        return " ".join(words)
 
 
 def is_capable(stream: IO[str]) -> bool:

@@ -1,0 +1,71 @@
+"""Picking what runs commands in the interactive mode: the live shell, or one process each."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from ai_cli.cli.app import App
+from ai_cli.cli.wiring.protection import make_sandbox
+from ai_cli.context.machine import shell_version
+from ai_cli.core.protocols import Executor, Outcome
+from ai_cli.execution.process import ProcessExecutor
+from ai_cli.shells.live.startup import Look, has_hooks
+
+if TYPE_CHECKING:
+    from ai_cli.execution.live.shell import LiveShell
+
+
+class Stage(NamedTuple):
+    executor: Executor
+    live: "LiveShell | None"
+    is_sandboxed: bool
+
+
+def make_stage(app: App, flip_keys: Sequence[bytes]) -> Stage:
+    sandbox, shell, facts = make_sandbox(app), app.shell, app.facts
+    is_sandboxed = sandbox is not None
+    if not (_has_pty() and has_hooks(shell, shell_version(*shell))):
+        processes = ProcessExecutor(
+            shell, facts, stdin=sys.stdin, captures=True, sandbox=sandbox, job=_streaming_job()
+        )
+        return Stage(processes, None, is_sandboxed)
+
+    from ai_cli.execution.live.executor import LiveExecutor
+    from ai_cli.execution.live.shell import LiveShell
+
+    def enclose(argv: list[str], private_folder: str) -> list[str]:
+        return sandbox(argv, facts.folder, [private_folder]) if sandbox else argv
+
+    name = "[sandbox]" if sandbox else "[shell]"
+    on, _, off = app.screen.theme.paint("shell_mode", name).partition(name)
+    look = Look(f"\1{on}\2{name}\1{off}\2 " if on else f"{name} ", flip_keys)
+    live = LiveShell(shell, facts, look, enclose)
+    app.callback(live.close)
+    executor = LiveExecutor(live, shell, facts, app.redactor.learn, is_sandboxed)
+    return Stage(executor, live, is_sandboxed)
+
+
+def _has_pty() -> bool:
+    try:
+        ends = os.openpty()
+    except (AttributeError, OSError):
+        return False
+    for end in ends:
+        os.close(end)
+    return True
+
+
+def _streaming_job() -> Callable[..., Outcome]:
+    if _has_pty():
+        from ai_cli.execution.live.job import run_on_terminal
+
+        return run_on_terminal
+    from ai_cli.execution.job import run_job
+
+    def show(data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+    return partial(run_job, on_output=show)

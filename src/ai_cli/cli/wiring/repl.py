@@ -1,0 +1,99 @@
+"""Putting the interactive mode together."""
+
+import threading
+from argparse import Namespace
+from collections.abc import Mapping
+from contextlib import chdir, suppress
+from functools import partial
+from importlib import import_module
+
+from ai_cli.agent.loop import Agent
+from ai_cli.agent.services import Mode
+from ai_cli.cli.app import App
+from ai_cli.cli.arguments import parse
+from ai_cli.cli.grammar import SUBCOMMANDS
+from ai_cli.cli.wiring.choosing import Switchboard
+from ai_cli.cli.wiring.live import Stage
+from ai_cli.config import keys, paths
+from ai_cli.core.errors import AiError
+from ai_cli.frontends.interactive.bindings import Key
+from ai_cli.frontends.interactive.frontend import InteractiveFrontend
+from ai_cli.frontends.interactive.history import PromptHistory
+from ai_cli.frontends.interactive.host import Host, Return
+from ai_cli.frontends.interactive.repl import Repl
+
+_NOT_AT_THE_PROMPT = ("serve", "init", "completion", "shell", "help")
+_NEEDED_BY_A_REQUEST = (
+    "ai_cli.agent.structured",
+    "ai_cli.context.survey",
+    "ai_cli.cli.wiring.proposers",
+    "ai_cli.cli.wiring.storage",
+    "ai_cli.cli.wiring.protection",
+)
+
+
+def make_repl(app: App, args: Namespace, stage: Stage, bindings: Mapping[str, Key]) -> Repl:
+    assert app.questions
+    live = stage.live
+    frontend = InteractiveFrontend(app.screen, app.questions, app.hide, live is not None)
+    mode = Mode(
+        dry_run=args.dry_run,
+        timeout=args.timeout,
+        recalls=not (args.dry_run or args.yes),
+        conversational=True,
+        max_steps=app.settings[keys.MAX_STEPS],
+    )
+    app.resident_agent = agent = Agent(app, frontend, stage.executor, mode)
+    remarks = {"dry run": args.dry_run, "--yes": args.yes, "sandbox": stage.is_sandboxed}
+    host = Host(
+        Switchboard(app, stage.executor.facts),
+        partial(_visit_shell, stage) if live else None,
+        lambda: live.folder if live else stage.executor.facts().folder,
+        {name: it.summary for name, it in SUBCOMMANDS.items() if name not in _NOT_AT_THE_PROMPT},
+        partial(_run_subcommand, app, stage),
+        partial(_listen, app),
+        lambda: threading.Thread(target=_warm_up, args=(app,), daemon=True).start(),
+        tuple(remark for remark, holds in remarks.items() if holds),
+    )
+    history = PromptHistory(
+        paths.home("prompt-history"), app.hide, lambda: app.settings[keys.HISTORY]
+    )
+    repl = Repl(host, agent, frontend, bindings, history, app.hide)
+    if live:
+        live.on_end = lambda: repl.prompt.interrupt(live.state)
+    return repl
+
+
+def _visit_shell(stage: Stage, line: str | None, typed: bytes) -> Return:
+    assert stage.live
+    typed, outcome = stage.live.visit(line, typed)
+    # Learns the secrets that were exported there, before any of it is sent.
+    stage.executor.facts()
+    return Return(typed, stage.live.state().last_command, outcome)
+
+
+def _run_subcommand(app: App, stage: Stage, words: list[str]) -> bool:
+    args = parse(words)
+    if args.module == "request":
+        return False
+    args.dry_run |= app.args.dry_run
+    app.facts = stage.executor.facts()
+    with chdir(app.facts.folder):
+        app.dispatch(args)
+    return True
+
+
+def _listen(app: App) -> str:
+    from ai_cli.cli.wiring.voice import spoken_request
+
+    return spoken_request(app, "")
+
+
+def _warm_up(app: App) -> None:
+    # The request itself reports whatever is wrong.
+    with suppress(AiError):
+        for module in _NEEDED_BY_A_REQUEST:
+            import_module(module)
+        import_module("ai_cli.backends.openai.client")
+        app.assess("ls", app.facts)
+        import_module("ai_cli.ui.markdown")
