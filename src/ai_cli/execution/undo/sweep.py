@@ -1,0 +1,71 @@
+"""For changes that nobody foresaw: saves a small folder whole, and lists the others."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ai_cli.execution.preview.disk import Disk
+from ai_cli.execution.preview.plan import Doubt, Keep, Plan
+from ai_cli.execution.undo.git import git_folder
+from ai_cli.system.places import is_within, outermost
+
+_MAX_COPIED_BYTES = 64_000_000
+_MAX_COPIES = {Doubt.PROGRAM: 500, Doubt.SCRIPT: 2_000, Doubt.FILES: 5_000}
+_MAX_LINKS = 50_000
+_MAX_LISTED = 20_000
+
+
+class Sweep(NamedTuple):
+    keeps: dict[str, Keep]
+    listings: dict[str, list[str]]
+    # Every folder was small enough to be saved.
+    is_whole: bool
+
+
+def sweep(
+    plan: Plan, folders: set[str], listed: Iterable[str], skipped: str, skips_git: bool
+) -> Sweep:
+    disk = plan.disk
+    keep = Keep.LINK if plan.only_unlinks else Keep.COPY
+    limit = _MAX_LINKS if plan.only_unlinks else _MAX_COPIES[plan.doubt]
+    keeps: dict[str, Keep] = {}
+    listable, is_whole = {*folders, *listed}, True
+    pending = set(folders)
+    while tops := outermost(pending):
+        pending.difference_update(tops)
+        for top in tops:
+            paths = _contents(disk, top, limit, keep, skipped, skips_git)
+            if paths is None:
+                is_whole = False
+                continue
+            keeps.update(dict.fromkeys(paths, keep))
+            listable.update(filter(disk.is_folder, paths))
+            pending = {folder for folder in pending if not is_within(folder, top)}
+    listings = {folder: disk.names(folder) for folder in listable if disk.is_folder(folder)}
+    return Sweep(
+        keeps, {f: names for f, names in listings.items() if len(names) <= _MAX_LISTED}, is_whole
+    )
+
+
+def _contents(
+    disk: Disk, top: str, limit: int, keep: Keep, skipped: str, skips_git: bool
+) -> list[str] | None:
+    """None if there is too much."""
+    paths: list[str] = []
+    pending, size = [top], 0
+    home = disk.state(top)
+    while home and pending:
+        folder = pending.pop()
+        if len(paths) + len(disk.names(folder)) > limit:
+            return None
+        for path, state in disk.children(folder):
+            if path == skipped or (skips_git and git_folder(path)):
+                continue
+            if state.is_folder and state.device != home.device:
+                return None
+            paths.append(path)
+            size += state.bytes
+            if state.is_folder:
+                pending.append(path)
+        if keep is Keep.COPY and size > _MAX_COPIED_BYTES:
+            return None
+    return paths
