@@ -32,3 +32,11 @@ def test_a_function_is_not_taken_for_the_cmdlet_of_its_name(start):
     shell = start("powershell", "function Get-Date { Remove-Item notes }")
     assert "[risky]" in shell.do("ai --check get-date")
     assert "[safe]" in shell.do("ai --check dir")
+
+
+def test_a_failure_stops_a_chain(start, user, server):
+    server.reply(commands("sh -c 'exit 7'"), commands("Get-Date"))
+    shell = start("powershell")
+    shell.do("ai --yes fail -v && touch never")
+    shell.do("ai --yes succeed && touch made")
+    assert [path.name for path in user.folder.iterdir()] == ["made"]

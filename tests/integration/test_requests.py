@@ -226,7 +226,7 @@ def test_stopping_a_command_leaves_nothing_behind(name, key, start, user, server
 
 
 @pytest.mark.parametrize("name", POSIX)
-def test_keys_at_a_question_after_a_command(name, start, user, server):
+def test_ctrl_c_and_ctrl_z_at_a_question(name, start, user, server):
     server.reply(commands("cd ..", "cd project"))
     shell = start(name).enter("ai go").answer("y\r").answer("\x03")
     shell.done()
@@ -234,7 +234,13 @@ def test_keys_at_a_question_after_a_command(name, start, user, server):
     server.reply(commands("cd .", "cd . && touch resumed"))
     shell.enter("ai go on").answer("y\r").answer("\x1a").done()
     shell.enter("fg").send("y\r")
-    wait_until((user.home / "resumed").exists)
+    shell.done()
+    assert (user.home / "resumed").exists()
+    server.reply(commands("cd . && touch also"))
+    shell.enter("ai once more").answer("\x1a").done()
+    shell.enter("fg").send("y\r")
+    assert "child shell" in shell.done()
+    assert (user.home / "also").exists()
     wait_until(lambda: not helpers_of(user))
 
 
