@@ -58,12 +58,15 @@ def mentions(request: str, folder: str) -> list[Mention]:
     loose: list[str] = []
     for operand in (match[0] for match in operands_of(prose)):
         if "/" in operand or "." in operand:
-            found += _by_name(operand, folder, entries)
+            found += (named := _by_name(operand, folder, entries))
+            # "my .env from the example"
+            loose += words_of(operand) if operand[0] == "." and not named else []
         else:
             loose += words_of(operand)
     # The root folder is no project, whose parts would go by their nicknames.
     if os.path.dirname(folder) != folder:
         found += _by_description(loose, entries, found)
+        found += _by_kind(prose, entries, found)
     said = words_of(request)
     unique = list({mention.path: mention for mention in reversed(found)}.values())[::-1]
     return sorted(unique[:_MOST_MENTIONS], key=lambda mention: _position(mention, said))
@@ -75,7 +78,7 @@ def entries_under(folder: str) -> list[Entry]:
 
     def collect() -> None:
         for entry in islice(_walk(folder), _MOST_ENTRIES):
-            entries.append(entry)  # noqa: PERF402 - read while it grows
+            entries.append(entry)
 
     walker = threading.Thread(target=collect, daemon=True)
     walker.start()
@@ -138,6 +141,18 @@ def _by_description(
             best = dict.fromkeys(words, score) | best
     # A word that fits many files alike means none of them.
     return [one for one in chosen if sum(one.words == other.words for other in chosen) <= 2]
+
+
+def _by_kind(request: str, entries: Sequence[Entry], known: Sequence[Mention]) -> list[Mention]:
+    """Such as "the tarball" or "my csv file", where there is only one."""
+    taken = {word for mention in known if not mention.is_folder for word in mention.words}
+    found = []
+    for word in re.findall(r"\b(?:the|my|our|that) (\w+)\b(?! \w+s\b)", request.lower()):
+        endings = tuple(f".{each}" for each in (word, *KINDS.get(word, ()), *ROLES.get(word, ())))
+        alike = [entry for entry in entries if entry.path.lower().endswith(endings)]
+        if len(alike) == 1 and word not in taken and word not in _NO_NAMES:
+            found.append(Mention(*alike[0], frozenset([word])))
+    return found
 
 
 def _fit(

@@ -30,9 +30,9 @@ ROLES = {
         ("config configuration setting", "conf cfg ini yaml yml toml json env"),
         ("image picture photo screenshot", "png jpg jpeg gif svg webp"),
         ("video movie recording", "mp4 mov mkv"),
-        ("spreadsheet table data export", "csv tsv xlsx"),
+        ("spreadsheet", "csv tsv xlsx"),
         ("archive tarball", "gz tgz zip tar"),
-        ("module code source", "py js ts go rs rb c java"),
+        ("module", "py js ts go rs rb c java"),
         ("doc documentation", "md rst"),
         ("database", "db sqlite sql"),
     )

@@ -1,7 +1,7 @@
 """Our examples of requests and their commands, kept in examples/*.txt.
 
 A line is `[scope: ]request | other wordings => command`. The scope is gnu, bsd or fish. Blanks such
-as `{file}` are filled with the request's own details; `in {here}` is left out if it names no folder.
+as `{file}` are filled with the request's own details. `in {here}` goes if it names no folder.
 """
 
 import os

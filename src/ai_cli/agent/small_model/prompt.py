@@ -1,4 +1,4 @@
-"""What the embedded model reads. Only what follows the fixed part is read anew, and that is slow."""
+"""What the embedded model reads. Only what follows the fixed part is read anew, which is slow."""
 
 from collections.abc import Sequence
 
@@ -38,6 +38,18 @@ LESSONS: Sequence[_Lesson] = (
         "",
         [("find files older than 60 days in /srv/inbox", "find /srv/inbox -type f -mtime +60")],
         "find /srv/inbox -maxdepth 1 -type f -name '*.pdf' -mtime +60 -delete",
+    ),
+    (
+        "Counts the lines in all *.c files under '/opt/lib' whose status changed over 2 hours ago.",
+        "",
+        [("count the c files in /opt/lib", "find /opt/lib -type f -name '*.c' | wc -l")],
+        "find /opt/lib -type f -name '*.c' -cmin +120 -exec cat {} + | wc -l",
+    ),
+    (
+        'turn the dashes in "red-green-blue" into spaces',
+        "",
+        [("print a.txt with tabs turned into spaces", "expand a.txt")],
+        "echo 'red-green-blue' | tr '-' ' '",
     ),
     (
         "let me see the trip budget",

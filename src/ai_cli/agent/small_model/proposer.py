@@ -1,5 +1,6 @@
 """Proposing with the embedded model, which writes only the command."""
 
+import json
 from collections.abc import Callable, Sequence
 from itertools import islice
 
@@ -77,7 +78,7 @@ class SmallModelProposer:
         prompt = Prompt(situation, thread, details, self._instructions)
         usage = self._search(prompt, matches, candidates)
         ranked = candidates.ranked()
-        debug.log("candidates", [(found.command, found.signs) for _, found in ranked])
+        debug.log("candidates", json.dumps([(found.command, found.signs) for _, found in ranked]))
         (chance, best), *others = ranked
         is_as_measured = (
             thread.stands_alone and place.shell in _CALIBRATED_SHELLS and not self._instructions

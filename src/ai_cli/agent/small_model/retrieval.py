@@ -22,13 +22,16 @@ _SYNONYMS = """
     smaller less below
     size big large space room usage heavy
     count many number
-    last latest final
-    newest recent recently
+    last latest final recent recently newest
     modified changed edited touched updated modify touch
     change edit modification
     replace substitute swap
     contain mention containing
-    copy duplicate cp
+    copy cp
+    duplicate dupe repeated
+    error err failure
+    switch checkout hop jump
+    image picture photo
     move mv relocate put
     compare diff differ difference different
     unique distinct
@@ -70,9 +73,9 @@ def best_matches(
     details: Details, examples: Sequence[Example], is_usable: Callable[[str], bool]
 ) -> Iterator[Match]:
     """The most alike first, filled in, of those whose command `is_usable`."""
-    wordings = [[_terms(wording) for wording in example.wordings] for example in examples]
+    wordings = [[terms_of(wording) for wording in example.wordings] for example in examples]
     wholes = [
-        set().union(*terms, _terms(example.command.partition(" ")[0]))
+        set().union(*terms, terms_of(example.command.partition(" ")[0]))
         for example, terms in zip(examples, wordings, strict=True)
     ]
     spread = Counter(term for whole in wholes for term in whole)
@@ -112,12 +115,12 @@ def best_matches(
 
 def _asked(details: Details) -> Iterator[tuple[str, float]]:
     """Each term of the request, and how much it counts."""
-    naming = _terms(
+    naming = terms_of(
         " ".join(w for path in details.paths if not path.spelled_out for w in path.words)
     )
-    for term in _terms(details.values.get("file", "").partition(".")[2]):
+    for term in terms_of(details.values.get("file", "").partition(".")[2]):
         yield term, 0.3
-    for term in _terms(re.sub(_NUMBER_WORDS, "", details.wording)):
+    for term in terms_of(re.sub(_NUMBER_WORDS, "", details.wording)):
         yield term, 0.25 if term in naming else 1
     for blank in details.values.keys() & {*_TELLING_BLANKS, "text", "text2"}:
         yield f"{{{blank}}}", 1
@@ -131,11 +134,11 @@ def _strange_words(details: Details, known: Container[str]) -> list[str]:
         if singular(word.lower()) not in naming
         and word.lower() not in KINDS
         and word.lower() not in details.values.values()
-        and any(term not in known for term in _terms(word))
+        and any(term not in known for term in terms_of(word))
     ]
 
 
-def _terms(text: str) -> set[str]:
+def terms_of(text: str) -> set[str]:
     words = re.findall(r"\{\w+\}|[a-z][a-z0-9]*", text.lower())
     return {_term(word) for word in words if word not in FILLERS}
 

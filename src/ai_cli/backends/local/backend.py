@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ai_cli.backends.local import catalog
+from ai_cli.backends.local import catalog, prompt_cache
 from ai_cli.backends.local import record as records
 from ai_cli.backends.local.plain_text import as_plain_text
 from ai_cli.backends.local.record import Record
@@ -25,8 +25,6 @@ from ai_cli.system.text import size_in_words
 
 if TYPE_CHECKING:
     from ai_cli.system.hub import Hub
-
-_FINGERPRINT_BYTES = 1 << 18
 
 
 class LocalBackend:
@@ -79,24 +77,19 @@ class LocalBackend:
             pull(self._hub(), self._choices(), self._note)
         return path
 
-    def fingerprint(self) -> str:
-        """Tells models and quantisations apart by their last weights, whatever the file's name."""
-        with open(self.prepare(), "rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - _FINGERPRINT_BYTES))
-            return f"{zlib.crc32(file.read()):08x}"
-
     def complete(self, query: Query, on_text: OnText) -> Completion:
         path = self.prepare()
         identity = self._identity(path)
         server = records.read()
         if server and server.identity == identity:
             try:
+                prompt_cache.warm(server, query)
                 return self._ask(server, query, on_text)
             except (Unreachable, ConnectionLost):
                 # It was killed, or left just now. No text has come, so asking again is safe.
                 pass
 
-        from ai_cli.backends.local import prompt_cache, supervisor
+        from ai_cli.backends.local import supervisor
 
         try:
             server = supervisor.start(path, self._idle_seconds, identity, failed=server)

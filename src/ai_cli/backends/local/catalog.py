@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ CONTEXT_TOKENS = 4096
 
 # Of several GGUF files, the first of these is taken when the name leaves it open.
 _PREFERRED = ("q4_k_m", "q4_0", "q4_k_s", "q5_k_m", "q6_k", "q8_0")
+_FINGERPRINT_BYTES = 1 << 18
 _PART = r"-(\d{5})-of-\d{5}(?=\.gguf$)"
 
 
@@ -49,6 +51,13 @@ def is_file_name(model: str) -> bool:
     if os.path.isabs(model) or model.startswith((".", "~")):
         return True
     return model.lower().endswith(".gguf") and (":" not in model or os.path.exists(model))
+
+
+def fingerprint(path: str) -> str:
+    """Tells models and quantisations apart by their last weights, whatever the file's name."""
+    with open(path, "rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _FINGERPRINT_BYTES))
+        return f"{zlib.crc32(file.read()):08x}"
 
 
 def hub_model(model: str) -> HubModel:

@@ -9,6 +9,7 @@ from ai_cli.backends.local import record as records
 from ai_cli.backends.local.record import Record
 from ai_cli.core.model import Query
 from ai_cli.system import debug
+from ai_cli.system.cache import Cache
 
 _MARK = "\u241erequest\u241e"
 # Prompts that start alike share a file: whatever they have in common is reused.
@@ -20,6 +21,16 @@ _WORTH_SAVING_TOKENS = 8
 
 def warm(server: Record, query: Query) -> None:
     """Has `server` read the fixed part of `query`. The request itself never reaches the disk."""
+    purpose = f"{server.identity}\n{query.system[:_NAMING_CHARACTERS]}"
+    name = f"{zlib.crc32(purpose.encode(errors='replace')):08x}"
+    warmed = Cache(records.folder("warmed.json"))
+    # Without examples, the fixed part is a sentence.
+    if query.fixed_messages and warmed.get(name) != [server.pid, server.socket_path]:
+        _read_fixed_part(server, query, records.folder("prompts", name))
+        warmed.put(name, [server.pid, server.socket_path])
+
+
+def _read_fixed_part(server: Record, query: Query, stem: str) -> None:
     messages = [
         {"role": "system", "content": query.system},
         *(message._asdict() for message in query.messages[: query.fixed_messages]),
@@ -27,8 +38,6 @@ def warm(server: Record, query: Query) -> None:
     ]
     if not (rendered := server.call("/apply-template", {"messages": messages})):
         return
-    purpose = f"{server.identity}\n{query.system[:_NAMING_CHARACTERS]}"
-    stem = records.folder("prompts", f"{zlib.crc32(purpose.encode(errors='replace')):08x}")
     with suppress(OSError):
         _restore(server, stem)
     fixed_part = rendered["prompt"].partition(_MARK)[0]

@@ -25,6 +25,7 @@ def make_proposer(app: App) -> Proposer:
 def _small_model_proposer(app: App, instructions: str) -> Proposer:
     from ai_cli.agent.small_model.proposer import SmallModelProposer
     from ai_cli.backends.local.backend import LocalBackend
+    from ai_cli.backends.local.catalog import fingerprint
 
     def inspect(request: str, command: str, facts: Facts) -> tuple[Verdict, list[str]]:
         verdict = app.assess(command, facts)
@@ -32,7 +33,7 @@ def _small_model_proposer(app: App, instructions: str) -> Proposer:
 
     backend = app.backend
     assert isinstance(backend, LocalBackend)
-    return SmallModelProposer(backend, backend.fingerprint(), inspect, instructions)
+    return SmallModelProposer(backend, fingerprint(backend.prepare()), inspect, instructions)
 
 
 def verify(app: App, request: str, verdicts: Sequence[Verdict], facts: Facts) -> list[list[str]]:
