@@ -70,9 +70,10 @@ def test_a_reply_is_taken_with_or_without_the_edit(user, operator, reply):
         (stream(PROPOSAL[:-9], "length"), "cut off"),
         (stream(PROPOSAL, "content_filter"), "refused"),
         (as_edit(PROPOSAL).replace("PLACEHOLDER", "other text"), "edit format"),
+        ("<file_content>\nPLACEHOLDER\n</file_content>", "edit format"),
         (f"<<<<<<< SEARCH\nPLACEHOLDER\n=======\n{PROPOSAL}\n>>>>>>> REPLACE\n" * 2, "one edit"),
     ],
-    ids=["cut", "filtered", "misplaced", "twice"],
+    ids=["cut", "filtered", "misplaced", "echoed", "twice"],
 )
 def test_a_doubtful_reply_offers_nothing(user, operator, reply, expected):
     operator.model.reply(reply)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from urllib.parse import quote
 
 from ai_cli.backends.localop.api import Api, Refusal
-from ai_cli.backends.localop.edit import AGENT_PROMPT, edit_request, reply_in
-from ai_cli.backends.unfinished import nothing_offered, refused
+from ai_cli.backends.localop.edit import AGENT_PROMPT, edit_request, format_ignored, reply_in
+from ai_cli.backends.unfinished import refused
 from ai_cli.config import paths
 from ai_cli.config.connection import Connection
 from ai_cli.core.errors import AiError
@@ -77,7 +77,7 @@ class LocalOperator:
             if "model refused" in refusal.detail:
                 raise refused() from refusal
             if "valid search blocks" in refusal.detail:
-                raise nothing_offered("The model did not follow the edit format") from refusal
+                raise format_ignored() from refusal
             raise
         on_text(text)
         return Completion(text)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ai_cli.backends.transcript import transcript
 from ai_cli.backends.unfinished import cut_off, nothing_offered, within_limit
+from ai_cli.core.errors import BadReply
 from ai_cli.core.model import Query
 
 _PLACEHOLDER = "PLACEHOLDER"
@@ -14,12 +15,17 @@ AGENT_PROMPT = (
     "Replace that word with the reply that the edit instruction asks for."
 )
 _EDIT_MARKS = r"^\s*(?:<{3,} ?SEARCH|>{3,} ?REPLACE|<action_response>|<replacements>)"
+# Small models repeat the server's instructions instead of following them.
+_ECHO = rf"{_PLACEHOLDER}\s*</(?:file_content|selection)>"
 
 
 def edit_request(query: Query, model: str | None) -> dict[str, str]:
     is_json = query.schema is not None
     reply = "that reply, as one JSON object" if is_json else "that reply"
-    closing = f"Make exactly one edit: replace {_PLACEHOLDER} with {reply}."
+    closing = (
+        "Make exactly one edit, and write nothing else:\n"
+        f"<<<<<<< SEARCH\n{_PLACEHOLDER}\n=======\n({reply})\n>>>>>>> REPLACE"
+    )
     return {
         # Empty means the server's own choice.
         "hosting": "",
@@ -32,6 +38,13 @@ def edit_request(query: Query, model: str | None) -> dict[str, str]:
     }
 
 
+def format_ignored() -> BadReply:
+    return BadReply(
+        "The model did not follow Local Operator's edit format, so nothing is offered.",
+        "Small models seldom do. Pick a larger one with: ai set-model",
+    )
+
+
 def reply_in(result: dict[str, Any]) -> str:
     """The server does not say when a reply was cut off, so only a closed edit counts."""
     raw = within_limit(result["raw_response"]).replace("\r\n", "\n")
@@ -39,7 +52,9 @@ def reply_in(result: dict[str, Any]) -> str:
     if not replacements:
         if re.search(_EDIT_MARKS, raw, re.MULTILINE):
             raise cut_off("its edit is never closed")
-        # Many models ignore the edit format and just reply.
+        if re.search(_ECHO, raw):
+            raise format_ignored()
+        # A model may ignore the edit format and just reply.
         return raw
     if len(replacements) > 1 or replacements[0] not in raw:
         raise nothing_offered("The model did not reply with one edit")
