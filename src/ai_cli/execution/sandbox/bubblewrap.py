@@ -48,10 +48,13 @@ def launcher(filter_file: str, environment: Mapping[str, str], has_network: bool
         unshare, mount = (_system_program(name) for name in ("unshare", "mount"))
         outer = [unshare, *["--map-root-user"] * (not _may_mount()), "--mount"]
         script = f"{mount} --no-mtab -o remount,bind,ro /dev && {script}"
+    # Root in a container may not mount, and bubblewrap makes a user namespace only for others.
+    needs_namespace = os.geteuid() == 0 and not outer and not _may_mount()
     powers = _ROOTS_FILE_POWERS if os.geteuid() == 0 else ()
     return [
         *(*outer, "/bin/sh", "-c", script, filter_file, program, "--seccomp", "9"),
         *("--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"),
+        *["--unshare-user"] * needs_namespace,
         *["--unshare-net"] * (not has_network),
         *("--die-with-parent", "--cap-drop", "ALL"),
         *(word for power in powers for word in ("--cap-add", power)),

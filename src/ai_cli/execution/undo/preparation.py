@@ -110,7 +110,7 @@ def _look_further(
     own = os.path.dirname(store.folder)
     swept = sweep(plan, folders, map(parent_of, created), own, uses_git)
     for path, keep in swept.keeps.items():
-        plan.add(path, keep if plan.only_unlinks or path not in plan.fates else Keep.STATE)
+        plan.add(path, keep)
     for folder in swept.listings.keys() - plan.keeps.keys():
         plan.add(folder)
     watch = watch_of(plan, expected)._replace(

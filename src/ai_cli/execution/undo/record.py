@@ -116,7 +116,7 @@ class Record:
     def write(self, content: About | Watch | Changes) -> None:
         part = type(content).__name__.lower()
         text = json.dumps({"format": FORMAT, **content._asdict()}, separators=(",", ":"))
-        write_atomically(self._file(part), text.encode())
+        write_atomically(self._file(part), text.encode(), durable=False)
 
     def forget(self, part: str) -> None:
         if self.has(part):

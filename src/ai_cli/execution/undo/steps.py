@@ -63,6 +63,10 @@ class Steps:
             self._keep_what_may_hold_lost_data()
         while self._leave_what_depends_on_the_rest():
             pass
+        # Putting a file back by a rename must not change the time of a folder that had kept it.
+        for folder in set(map(parent_of, self.tasks)) - self._entries.keys():
+            if state := disk.state(folder):
+                self.times.append(Entry(folder, state, state))
 
     def listed(self) -> list[Step]:
         steps = []
