@@ -63,6 +63,8 @@ def check_listing(world, preview, changed, before, case):
     assert not unlisted, f"the preview left changes out, {case}\n{unlisted}"
     if preview.rehearsed:
         idle = {name for name in listed - changed.keys() if "0o40" not in before.get(name, "x")[0]}
+        # Renaming a file onto another of its names does nothing, except on an overlay.
+        idle = {name for name in idle if list(before.values()).count(before.get(name)) < 2}
         assert not idle, f"the preview listed too much, {case}\n{idle}"
 
 

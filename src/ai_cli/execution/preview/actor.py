@@ -93,10 +93,11 @@ class Actor:
             # A plain rename loses nothing, however much it moves.
             if plan.doubt or not is_plain or self._device(origin) != self._device(destination):
                 self.keep_all(origin)
-        for origin in self._retimed:
-            # A link whose time has changed can't be told from one that was written to.
-            if plan.keeps.get(origin) is Keep.LINK:
-                plan.add(origin, Keep.COPY)
+        # A link whose time has changed can't be told from one that was written to.
+        retimed = {state.identity for state in map(plan.disk.state, self._retimed) if state}
+        for path, keep in plan.keeps.items() if retimed else ():
+            if keep is Keep.LINK and (state := plan.disk.state(path)) and state.identity in retimed:
+                plan.keeps[path] = Keep.COPY
 
     def _device(self, path: str) -> int:
         return next((s.device for s in map(self._plan.disk.state, ancestors(path)) if s), 0)
@@ -111,11 +112,11 @@ class Actor:
     def _mark(self, path: str, origin: str, keep: Keep, fate: Fate | None) -> None:
         if time.monotonic() > self._deadline:
             raise OutOfTime
+        if origin and fate is Fate.TIMES:
+            self._retimed.append(origin)
         plan, fate = self._plan, None if self._is_standby else fate
         if origin:
             plan.add(origin, keep, fate)
-            if fate is Fate.TIMES:
-                self._retimed.append(origin)
         if origin != path:
             plan.add(path)
             if fate is Fate.DELETED and plan.fates.get(path) is Fate.CREATED:

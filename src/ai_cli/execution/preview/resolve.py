@@ -76,7 +76,7 @@ class _Resolver:
         if self._actor.view.has_lost_track:
             self._plan.add_doubt(Doubt.FILES, self._here)
             self._plan.only_unlinks = False
-        for actor in (*self._standbys, self._actor):
+        for actor in (self._actor, *self._standbys):
             actor.settle()
 
     def _paths(self, actor: Actor, paths: Paths, file: FileEffect) -> list[str]:

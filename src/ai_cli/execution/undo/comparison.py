@@ -118,15 +118,20 @@ class Comparison:
         if entry.before.device != after.device or not alike(entry.before, after):
             return False
         inside = []
-        if source in self._emptied or source in self._watch.listings:
+        if source in self._parents or target in self._parents:
             for path, state in self._disk.walk(target):
-                inside.append(old := source + path[len(target) :])
+                old = source + path[len(target) :]
+                inside += [old, path]
                 if old in self._before and not alike(self._before[old], state):
                     return False
         for path in inside:
             self.entries.pop(path, None)
         self.entries[source] = entry._replace(moved_to=target)
         return True
+
+    @cached_property
+    def _parents(self) -> set[str]:
+        return set(map(parent_of, self._before))
 
     def _find_new_in_emptied(self) -> None:
         for folder in self._emptied - self._closed:
@@ -194,7 +199,9 @@ class Comparison:
         targets = {entry.moved_to for entry in entries.values() if entry.moved_to}
         old_times = {e.before.mtime for e in entries.values() if e.before and e.needs_bytes}
         began = int((self._record.about().began - _CLOCK_SLACK) * 1e9)
-        ours = _our_streams()
+        ours, outputs = _our_streams(), set(watch.outputs)
+        # A change to one name of a file explains the same change to its other names.
+        foreseen = {state.identity for state in map(self._before.get, watch.expected) if state}
         for path, entry in list(entries.items()):
             before, after = entry.before, entry.after
             if after is None or (_is_folder(before) and after.is_folder and not self._is_late):
@@ -202,7 +209,7 @@ class Comparison:
                 if is_unknown and path not in self._emptied and path not in watch.listings:
                     self.vanished += [path] * watch.is_open
                 continue
-            is_guess = before is not None and path not in watch.expected
+            is_guess = before is not None and before.identity not in foreseen
             if after.identity in ours and path not in watch.expected:
                 del entries[path]
             elif path not in targets and (
@@ -212,6 +219,7 @@ class Comparison:
                 or (
                     watch.may_bring_files
                     and after.is_file
+                    and path not in outputs
                     and after.mtime < began
                     and after.mtime not in old_times
                     and (before is None or before.identity != after.identity)

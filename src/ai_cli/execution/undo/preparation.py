@@ -26,6 +26,7 @@ from ai_cli.system.text import counted
 if TYPE_CHECKING:
     from ai_cli.execution.rehearsal.stage import Stage
 
+_WRITTEN = (Fate.CREATED, Fate.OVERWRITTEN)
 _RESOLVE_SECONDS = 120.0
 # How long a rehearsal may take that destroys nothing, and one that does.
 PATIENCE = {Doubt.PROGRAM: 0.3, Doubt.SCRIPT: 2.0, Doubt.FILES: 5.0}
@@ -116,6 +117,7 @@ def _look_further(
     watch = watch_of(plan, expected)._replace(
         is_open=True,
         may_bring_files=plan.may_move and rehearsed is None,
+        outputs=[path for path, fate in plan.fates.items() if fate in _WRITTEN],
         listings=swept.listings,
         rehearsed=rehearsed,
     )

@@ -58,6 +58,8 @@ class Watch(NamedTuple):
     # The plan may have missed changes; and among them, moves from places that are not watched.
     is_open: bool = False
     may_bring_files: bool = False
+    # Files that the command is known to write.
+    outputs: Sequence[str] = ()
     # The names in folders where the command might do what nobody foresaw.
     listings: dict[str, list[str]] = {}  # noqa: RUF012
     # What a rehearsal changed. None if there was none, or it did not finish.

@@ -37,6 +37,7 @@ class Restoring:
         # A saved copy becomes the file itself. Across file systems, its first new name does.
         self._placed: dict[str, str] = {}
         self._made: set[str] = set()
+        self._rewritten: set[tuple[int, int]] = set()
 
     def run(self) -> None:
         tasks = list(self._steps.tasks.values())
@@ -74,6 +75,12 @@ class Restoring:
             except OSError as error:
                 self.failures[task.entry.path] = error.strerror or str(error)
 
+    def _check_unchanged(self, task: Task) -> None:
+        assert task.now
+        is_our_doing = task.now.identity in self._rewritten
+        if not is_our_doing and read_state(task.entry.path).content != task.now.content:
+            raise OSError(errno.EBUSY, "it has changed just now")
+
     def _is_under_a_new_kind(self, path: str) -> bool:
         """It lies in a folder that has to give way to a file."""
         while task := self._steps.tasks.get(path := parent_of(path)):
@@ -110,7 +117,7 @@ class Restoring:
             if task.now.is_folder:
                 self._remove_folder(task)
             else:
-                _check_unchanged(task)
+                self._check_unchanged(task)
                 os.unlink(task.entry.path)
 
     def _make_folder_if_possible(self, task: Task) -> None:
@@ -125,7 +132,7 @@ class Restoring:
     def _move_back(self, task: Task) -> None:
         path, source = task.entry.path, task.entry.moved_to
         if task.now:
-            _check_unchanged(task)
+            self._check_unchanged(task)
         else:
             _check_free(path)
         # Moving a folder rewrites its `..` entry.
@@ -150,7 +157,7 @@ class Restoring:
             return
         is_replacing = task.now and not task.now.is_folder and path not in self._sources
         if is_replacing:
-            _check_unchanged(task)
+            self._check_unchanged(task)
         elif task.source and self._link(task.source, path, before):
             return
         draft = as_prefix(parent_of(path)) + DRAFT
@@ -194,13 +201,14 @@ class Restoring:
     def _write_in_place(self, task: Task) -> None:
         path, before, now = task.entry.path, _before(task), task.now
         assert now
-        if task.source not in self._placed:
-            _check_unchanged(task)
+        if now.identity not in self._rewritten:
+            self._check_unchanged(task)
             if shutil.disk_usage(path).free < before.size - now.size:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             if not os.access(path, os.W_OK):
                 os.chmod(path, stat.S_IMODE(now.mode) | stat.S_IWUSR)
             shutil.copyfile(task.source, path)
+            self._rewritten.add(now.identity)
             self._placed[task.source] = path
         # Only its owner can set the times of a file that others may write.
         with suppress(*[PermissionError] * (USER not in (0, now.uid))):
@@ -218,12 +226,6 @@ class Restoring:
 def _before(task: Task) -> State:
     assert task.entry.before
     return task.entry.before
-
-
-def _check_unchanged(task: Task) -> None:
-    assert task.now
-    if read_state(task.entry.path).content != task.now.content:
-        raise OSError(errno.EBUSY, "it has changed just now")
 
 
 def _check_free(path: str) -> None:

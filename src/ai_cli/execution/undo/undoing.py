@@ -78,15 +78,16 @@ class Undoing:
         self, steps: Steps, disk: Disk, in_place: set[str], goes_on: Callable[[str], None]
     ) -> Backup | None:
         plan = Plan(disk, self._store.folder)
+        reset = {t.now.identity for t in steps.tasks.values() if t.now and t.way is Way.RESET}
         for path, (way, entry, now, _) in steps.tasks.items():
             if now and way is not Way.RESET:
-                plan.add(path, Keep.COPY if path in in_place else Keep.LINK, Fate.DELETED)
+                is_touched = path in in_place or now.identity in reset
+                plan.add(path, Keep.COPY if is_touched else Keep.LINK, Fate.DELETED)
             plan.add(path)
             if entry.moved_to:
                 plan.add(entry.moved_to)
                 plan.moves[entry.moved_to] = path
         for source in plan.moves:
-            plan.keeps[source] = Keep.STATE
             plan.fates.pop(source, None)
         allotment = allot(plan, self._store, is_privileged=False, links_are_free=True)
         about = About(
