@@ -8,7 +8,7 @@ from ai_cli.core.offer import Offer
 from ai_cli.ui.offers import badge, command_lines, detail_lines, heading
 from ai_cli.ui.screen import Screen
 
-_NARROWEST, _WIDEST_PROSE = 52, 96
+_NARROWEST, _WIDEST_PROSE = 76, 96
 # The frame and its padding.
 _MARGINS = 4
 _STYLE = r"\x1b\[[\d;]*m"
@@ -22,7 +22,7 @@ def card_lines(offer: Offer, screen: Screen) -> list[str]:
     )
 
     def prose(text: str) -> list[str]:
-        first, *rest = _wrapped(text, min(room, _WIDEST_PROSE))
+        first, *rest = _wrapped(text, min(room, _WIDEST_PROSE), by_clause=True)
         return [first, *(re.sub(rf"^((?:{_STYLE})*) ", r"\1", row) for row in rest)]
 
     rows = prose(reason) if (reason := heading(offer, theme)) else []
@@ -52,7 +52,7 @@ def width_of(painted: str) -> int:
     return sum(map(get_cwidth, re.sub(_STYLE, "", painted)))
 
 
-def _wrapped(painted: str, width: int) -> list[str]:
+def _wrapped(painted: str, width: int, by_clause: bool = False) -> list[str]:
     """Rows that together hold every character, each in its style. They break before a blank."""
     cells, style = [], ""
     for token in re.findall(rf"{_STYLE}|.", painted, re.DOTALL):
@@ -60,13 +60,14 @@ def _wrapped(painted: str, width: int) -> list[str]:
             style = "" if token == _PLAIN else token
         else:
             cells.append((style, token))
-    rows, start, used, blank = [], 0, 0, 0
+    rows, start, used, blank, clause = [], 0, 0, 0, 0
     for position, (_, char) in enumerate(cells):
         if char == " " and position and cells[position - 1][1] != " ":
             blank = position
+            clause = position if by_clause and cells[position - 1][1] == ";" else clause
         used += get_cwidth(char)
         if used > width:
-            end = blank if blank - start > width // 2 else position
+            end = next((at for at in (clause, blank) if at - start > width // 2), position)
             rows.append(cells[start:end])
             start, used = end, sum(get_cwidth(cell[1]) for cell in cells[end : position + 1])
     return [_joined(row) for row in (*rows, cells[start:])]

@@ -47,7 +47,10 @@ class Switchboard:
 
     def _switch(self, name: str, fresh: Choice) -> None:
         app, before, (old_name, _) = self._app, self._app.choice, self.current()
-        self._choices[old_name] = before
+        if old_name in keys.BACKENDS:
+            self._choices[old_name] = before._replace(backend=old_name)
+        elif old_name in self.profiles():
+            self._choices[old_name] = before._replace(profile=old_name)
         # A key may have been exported in shell mode since we started. An address never follows.
         for variable, value in self._facts().environment.items():
             if variable.endswith("_API_KEY"):

@@ -1,10 +1,11 @@
 """Putting the interactive mode together."""
 
+import os
 import threading
 from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import chdir, suppress
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 
 from ai_cli.agent.loop import Agent
@@ -12,6 +13,7 @@ from ai_cli.agent.services import Mode
 from ai_cli.cli.app import App
 from ai_cli.cli.arguments import parse
 from ai_cli.cli.grammar import SUBCOMMANDS
+from ai_cli.cli.session import remembering
 from ai_cli.cli.wiring.choosing import Switchboard
 from ai_cli.cli.wiring.live import Stage
 from ai_cli.config import keys, paths
@@ -24,11 +26,16 @@ from ai_cli.frontends.interactive.repl import Repl
 
 _NOT_AT_THE_PROMPT = ("serve", "init", "completion", "shell", "help")
 _NEEDED_BY_A_REQUEST = (
+    "ai_cli.backends.openai.client",
     "ai_cli.agent.structured",
+    "ai_cli.history.journal",
+    "ai_cli.history.store",
     "ai_cli.context.survey",
     "ai_cli.cli.wiring.proposers",
     "ai_cli.cli.wiring.storage",
-    "ai_cli.cli.wiring.protection",
+    "ai_cli.cli.wiring.backends",
+    "ai_cli.agent.verification.findings",
+    "ai_cli.execution.undo.guard",
 )
 
 
@@ -43,16 +50,17 @@ def make_repl(app: App, args: Namespace, stage: Stage, bindings: Mapping[str, Ke
         conversational=True,
         max_steps=app.settings[keys.MAX_STEPS],
     )
-    app.resident_agent = agent = Agent(app, frontend, stage.executor, mode)
+    agent = Agent(app, frontend, stage.executor, mode)
+    app.enter_context(remembering(app, agent, continues=args.continues))
     remarks = {"dry run": args.dry_run, "--yes": args.yes, "sandbox": stage.is_sandboxed}
     host = Host(
         Switchboard(app, stage.executor.facts),
         partial(_visit_shell, stage) if live else None,
         lambda: live.folder if live else stage.executor.facts().folder,
         {name: it.summary for name, it in SUBCOMMANDS.items() if name not in _NOT_AT_THE_PROMPT},
-        partial(_run_subcommand, app, stage),
+        partial(_run_subcommand, app, stage, agent),
         partial(_listen, app),
-        lambda: threading.Thread(target=_warm_up, args=(app,), daemon=True).start(),
+        cache(threading.Thread(target=_warm_up, args=(app,), daemon=True).start),
         tuple(remark for remark, holds in remarks.items() if holds),
     )
     history = PromptHistory(
@@ -72,13 +80,16 @@ def _visit_shell(stage: Stage, line: str | None, typed: bytes) -> Return:
     return Return(typed, stage.live.state().last_command, outcome)
 
 
-def _run_subcommand(app: App, stage: Stage, words: list[str]) -> bool:
+def _run_subcommand(app: App, stage: Stage, agent: Agent, words: list[str]) -> bool:
     args = parse(words)
     if args.module == "request":
         return False
-    args.dry_run |= app.args.dry_run
+    only_shows = args.dry_run or args.print or args.json
+    app.live_agent = None if only_shows and not app.args.dry_run else agent
+    args.dry_run |= app.args.dry_run or (only_shows and args.module == "replay")
     app.facts = stage.executor.facts()
-    with chdir(app.facts.folder):
+    # The command to be undone may have deleted it.
+    with chdir(app.facts.folder if os.path.isdir(app.facts.folder) else app.facts.home):
         app.dispatch(args)
     return True
 
@@ -94,6 +105,5 @@ def _warm_up(app: App) -> None:
     with suppress(AiError):
         for module in _NEEDED_BY_A_REQUEST:
             import_module(module)
-        import_module("ai_cli.backends.openai.client")
         app.assess("ls", app.facts)
-        import_module("ai_cli.ui.markdown")
+        import_module("rich.markdown")

@@ -26,8 +26,8 @@ _HANG_UP_SECONDS = 2
 _LAST_READS = 64
 
 
-class Ended(Exception):
-    """The program is gone, and all that it wrote has been passed on."""
+class Ended(BaseException):
+    """The program is gone, and all that it wrote has been passed on. No error to recover from."""
 
     def __init__(self, returncode: int) -> None:
         self.status = shell_status(returncode)
@@ -152,10 +152,11 @@ class Relay:
             os.close(descriptor)
 
     def _read(self) -> bool:
-        try:
-            data = os.read(self._master, _CHUNK)
-        except OSError:
-            return False
+        data = b""
+        # A terminal gives a few kB at a time, and all that follows costs the same for more.
+        with suppress(OSError):
+            while len(data) < _CHUNK and (more := os.read(self._master, _CHUNK)):
+                data += more
         self._pieces += self._scanner.feed(data)
         return bool(data)
 

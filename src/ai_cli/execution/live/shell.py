@@ -27,6 +27,7 @@ from ai_cli.system.text import visible_prose
 Enclosure = Callable[[list[str], str], list[str]]
 
 _QUIET_START_SECONDS = 1
+_QUIET_LOAD_SECONDS = 3
 _PARKING_TRIES = 30
 _ECHO_BYTES = 4096
 _INTERRUPTED = 128 + signal.SIGINT
@@ -202,38 +203,50 @@ class LiveShell:
                 phase = Sign(mark.sign)
 
     def _follow_command(self, timeout: Timeout) -> Outcome:
-        output, seen = Excerpt(), set[str]()
+        if refusal := self._await_start():
+            return Outcome(_SYNTAX_ERROR, refusal, note=f"The shell ran nothing. {refusal}")
+        output, is_over = Excerpt(), False
 
         def sink(data: bytes) -> None:
-            if Sign.STARTED in seen:
-                self._relay.display.show(data)
-            else:
-                self._discard(data)
-            if not seen >= {Sign.STARTED, Sign.OUTPUT_ENDED}:
+            self._relay.display.show(data)
+            if not is_over:
                 output.add(data)
 
+        timeout.start()
         while True:
-            is_running = Sign.STARTED in seen
-            deadline = timeout.deadline if is_running else None
-            mark = self._relay.next_mark(sink, keys=is_running, deadline=deadline)
+            mark = self._relay.next_mark(sink, keys=True, deadline=timeout.deadline)
             if mark is None:
                 timeout.strike_if_due()
-                continue
-            if mark.sign == Sign.DONE:
-                break
-            if mark.sign == Sign.PARKED:
+            elif mark.sign == Sign.DONE:
+                return _outcome(mark, output)._replace(timed_out=timeout.strikes > 0)
+            elif mark.sign == Sign.PARKED:
                 self._order(Order.STAY)
-            elif mark.sign == Sign.STARTED and not is_running:
-                output = Excerpt()
-            elif mark.sign == Sign.CONTINUES and not seen:
+            else:
+                is_over = mark.sign == Sign.OUTPUT_ENDED
+
+    def _await_start(self) -> str:
+        """Hides the shell's echo of a loaded line. Gives the reason if it will not run it."""
+        echo, signs = Excerpt(), (Sign.STARTED, Sign.DONE, Sign.CONTINUES)
+
+        def sink(data: bytes) -> None:
+            echo.add(data)
+            self._discard(data)
+
+        sign = self._until(sink, *signs, seconds=_QUIET_LOAD_SECONDS).sign
+        if not sign:
+            # A hook of the user's may be asking something.
+            last_row = echo.text().rpartition("\n")[2]
+            self._relay.display.show(os.fsencode(visible_prose(last_row)))
+            sign = self._until(self._relay.display.show, *signs, keys=True).sign
+        if sign == Sign.CONTINUES:
+            self._relay.send(b"\x03")
+            # One that comes while the prompt is being drawn can get lost.
+            while not self._until(self._discard, Sign.DONE, seconds=1).sign:
                 self._relay.send(b"\x03")
-            seen.add(mark.sign)
-        if is_running:
-            return _outcome(mark, output)._replace(timed_out=timeout.strikes > 0)
-        # Its complaint follows its echo of the line.
-        complaint = output.text().strip().rpartition("\n")[2]
-        note = "The command is incomplete." if Sign.CONTINUES in seen else complaint
-        return Outcome(_SYNTAX_ERROR, note, note=f"The shell ran nothing. {note}")
+            return "The command is incomplete."
+        if sign == Sign.DONE:
+            return echo.text().strip().rpartition("\n")[2] or "The line is empty."
+        return ""
 
     def _park(self) -> State:
         """From the DONE mark at which the shell waits."""

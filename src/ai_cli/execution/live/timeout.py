@@ -12,10 +12,15 @@ _GRACE_SECONDS = 1
 
 class Timeout:
     def __init__(self, seconds: float | None, relay: Relay, shell_group: int) -> None:
-        self.deadline = None if seconds is None else time.monotonic() + seconds
+        self.deadline: float | None = None
         self.strikes = 0
+        self._seconds = seconds
         self._relay = relay
         self._shell_group = shell_group
+
+    def start(self) -> None:
+        if self._seconds is not None:
+            self.deadline = time.monotonic() + self._seconds
 
     def strike_if_due(self) -> None:
         """First as Ctrl+C would, so that the shell drops the rest of the line. Then by force."""

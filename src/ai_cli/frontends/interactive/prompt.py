@@ -199,7 +199,7 @@ class Prompt:
             self._buffer.append_to_history()
         self._draft = "" if is_sent else entry.text
         self._application.erase_when_done = not is_sent
-        self._application.exit(entry)
+        self._application.exit(result=entry)
 
     def _leave_if_interrupted(self) -> None:
         if self._interruption and not self._application.is_done:

@@ -4,8 +4,10 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
+from traceback import format_exc
 
 from ai_cli.agent.loop import Agent
 from ai_cli.core.conversation import Request
@@ -18,8 +20,11 @@ from ai_cli.frontends.interactive.history import PromptHistory
 from ai_cli.frontends.interactive.host import Host
 from ai_cli.frontends.interactive.prompt import QUIT, SEND, Prompt
 from ai_cli.frontends.interactive.toolbar import Standing, toolbar
+from ai_cli.system import debug
 
 _QUIT_WORDS = ("q", "quit", "exit")
+# A mistyped setting's value may be a key of no known shape.
+_NOT_FOR_HISTORY = r" |(/|ai )?config +set "
 # They mean the same without a slash.
 _BARE_COMMANDS = ("help", "clear", "fix", "shell")
 
@@ -62,10 +67,14 @@ class Repl:
         if starts_in_shell:
             self._attempt(self._flip)
         while not self._is_over:
-            self._attempt(self._flip if self._frontend.line_for_shell else self._turn)
+            if self._frontend.line_for_shell:
+                self._attempt(self._flip)
+            else:
+                with suppress(KeyboardInterrupt):
+                    self._attempt(partial(self._act, *self.prompt.read(self._host.warm_up)))
 
     def _attempt(self, action: Callable[[], None]) -> None:
-        """No failure ends the conversation."""
+        """No failure ends the conversation, or the shell and its jobs."""
         try:
             action()
         except KeyboardInterrupt:
@@ -75,15 +84,17 @@ class Repl:
             self._screen.say("error", self._hide(error.message))
             if error.advice:
                 self._screen.say("muted", self._hide(error.advice))
+        except Exception as error:
+            debug.log("internal error", format_exc())
+            self._screen.say("error", self._hide(f"{type(error).__name__}: {error}"))
 
-    def _turn(self) -> None:
-        action, text = self.prompt.read(self._host.warm_up)
+    def _act(self, action: str, text: str) -> None:
         if action == SEND and text.strip():
             try:
                 self._enter(text.strip())
             finally:
-                # By now, a key that the line stored is known to be a secret.
-                if not (self._is_over or text.startswith(" ")):
+                # Afterwards, so that the request does not wait for the disk.
+                if not (self._is_over or re.match(_NOT_FOR_HISTORY, text)):
                     self._history.add(text.strip())
         elif action == "flip":
             self._flip()
@@ -122,9 +133,14 @@ class Repl:
         return UsageError(f"There is no command /{name}.", advice)
 
     def _ask(self, text: str, is_spoken: bool = False) -> None:
-        if text.strip():
+        if not text.strip():
+            return
+        try:
             self._agent.handle(Request(text, self._last.take(), is_spoken))
-            self._screen.write("\n")
+        except KeyboardInterrupt:
+            self._agent.consultation.tell("Never mind that request.")
+            raise
+        self._screen.write("\n")
 
     def _flip(self) -> None:
         if self._host.visit_shell is None:

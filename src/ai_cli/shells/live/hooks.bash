@@ -37,6 +37,21 @@ __ai_live_park() {
   done
 }
 
+# Patterns and `cd` must lead to the files that were shown and saved, and no others.
+__ai_live_pause_options() {
+  local option
+  for option in dotglob nocaseglob; do
+    if [[ $__ai_live_text == *[*?[]* && $__ai_live_text != *shopt* ]] && builtin shopt -q $option; then
+      builtin shopt -u $option
+      __ai_live_undo+="shopt -s $option;"
+    fi
+  done
+  if [[ ${CDPATH-} && $__ai_live_text != *CDPATH* ]]; then
+    __ai_live_undo+="CDPATH=${CDPATH@Q}\${CDPATH:+:\$CDPATH};"
+    CDPATH=
+  fi
+}
+
 __ai_live_load() {
   __ai_live_fetch
   READLINE_LINE=$__ai_live_text
@@ -47,6 +62,7 @@ __ai_live_load() {
   fi
   case $__ai_live_order in run | private)
     __ai_live_waits=1
+    __ai_live_pause_options
     # Several lines would be several commands, each with a history entry of its own.
     if [[ $__ai_live_order == private || $__ai_live_text == *[[:cntrl:]]* ]]; then
       [[ $__ai_live_order == private ]] || builtin history -s -- "$__ai_live_text"

@@ -57,6 +57,9 @@ function __ai_live_load
             # After a blank, no abbreviation is expanded.
             commandline --replace -- "$__ai_live_text "
         case '*'
+            if string match -qr 'vi|hybrid' -- "$fish_key_bindings"
+                set fish_bind_mode insert
+            end
             commandline --replace -- "$__ai_live_text"
     end
 end
@@ -84,13 +87,22 @@ function __ai_live_claim
     end
 end
 
+function __ai_live_count_stopped
+    builtin jobs | string match '*'\t(_ stopped)\t'*' | count
+end
+
 function __ai_live_start --on-event fish_preexec
+    set -g __ai_live_stopped (__ai_live_count_stopped)
     set -g __ai_live_last $argv[1]
     __ai_live_mark C
 end
 
 function __ai_live_end --on-event fish_postexec
     set -g __ai_live_status $status
+    # To fish, a suspended job is a success.
+    if test (__ai_live_count_stopped) -gt $__ai_live_stopped
+        set __ai_live_status $__ai_live_suspended
+    end
     __ai_live_mark E
 end
 

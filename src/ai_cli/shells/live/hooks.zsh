@@ -56,6 +56,16 @@ __ai_live_load() {
     __ai_live_waits=1
     __ai_live_option correct off
     __ai_live_option correctall off
+    # Patterns and `cd` must lead to the files that were shown and saved, and no others.
+    if [[ $__ai_live_text == *[*?[^]* && $__ai_live_text != *setopt* ]]; then
+      __ai_live_option globdots off
+      __ai_live_option caseglob on
+      __ai_live_option extendedglob off
+    fi
+    if [[ -n ${CDPATH-} && ${(U)__ai_live_text} != *CDPATH* ]]; then
+      __ai_live_undo+="CDPATH=${(q)CDPATH}\${CDPATH:+:\$CDPATH};"
+      CDPATH=
+    fi
     # A global alias could turn any word that was shown into something else.
     if (( ${#galiases} )); then
       __ai_live_undo+="builtin enable -a -- ${(j: :)${(@qk)galiases}} 2>/dev/null;"
@@ -96,6 +106,8 @@ __ai_live_start() {
 
 __ai_live_prompt() {
   local ended=$?
+  # For a job that was just suspended, some versions give the bare number of the signal.
+  if [[ ${signals[ended + 1]-} == TSTP && ${jobstates[*]} == *suspended:+* ]]; then (( ended += 128 )); fi
   builtin eval -- "$__ai_live_undo"
   __ai_live_undo= __ai_live_text=
   __ai_live_claim

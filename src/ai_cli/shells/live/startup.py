@@ -1,6 +1,7 @@
 """Starting the user's shell with their own files, and our hooks on top."""
 
 import os
+import signal
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -43,6 +44,8 @@ def prepare(
         "load_key": [_spelled(name, LOAD_KEY)],
         "accept_key": [_spelled(name, ACCEPT_KEY)],
     }
+    if name == "fish":
+        variables["suspended"] = [str(128 + signal.SIGTSTP)]
     if name == "zsh":
         variables["zdotdir"] = [quote(name, environment.get("ZDOTDIR", ""))]
     with open(os.path.join(os.path.dirname(__file__), f"hooks.{name}"), encoding="utf-8") as hooks:
