@@ -13,6 +13,9 @@ from ai_cli.system.files import open_private, private_folder
 # Each run reads the whole write-ahead log when it opens the file, so the log is kept short.
 _LONGEST_LOG_BYTES = 256_000
 _HEADER = b"SQLite format 3\0"
+# Closing a descriptor of a file drops all of this process's locks on it, SQLite's too. So we open
+# each file ourselves only once, before the first connection.
+_inspected: set[tuple[str, int]] = set()
 
 
 class Locked(AiError):
@@ -82,12 +85,8 @@ class Database:
             return self._connection
         # `ai history --clear` in another terminal has deleted the file under this one.
         self.close()
-        private_folder(os.path.dirname(self.path))
-        with open(self.path, "a+b", buffering=0, opener=open_private) as file:
-            file.seek(0)
-            # SQLite would take the first page from the log, and later write over this file.
-            if file.read(len(_HEADER)) not in (b"", _HEADER):
-                raise self._damaged("it is not a database")
+        if (self.path, _inode_of(self.path)) not in _inspected:
+            self._create_or_inspect()
         self._inode = _inode_of(self.path)
         self._connection = connection = self._connect("rw", self._patience)
         try:
@@ -98,6 +97,15 @@ class Database:
             self.close(keep_log=True)
             raise
         return connection
+
+    def _create_or_inspect(self) -> None:
+        private_folder(os.path.dirname(self.path))
+        with open(self.path, "a+b", buffering=0, opener=open_private) as file:
+            file.seek(0)
+            # SQLite would take the first page from the log, and later write over this file.
+            if file.read(len(_HEADER)) not in (b"", _HEADER):
+                raise self._damaged("it is not a database")
+            _inspected.add((self.path, os.fstat(file.fileno()).st_ino))
 
     def _connect(self, mode: str, patience: float) -> sqlite3.Connection:
         name = os.fsencode(self.path).replace(b"%", b"%25").replace(b"?", b"%3f")

@@ -43,8 +43,7 @@ class Microphone:
 
     def record(self, terminal: Terminal | None, note: Callable[[str], None]) -> bytes:
         """Until a pause after speech, or Enter."""
-        rate = int(self._details["default_samplerate"])
-        channels = min(2, self._details["max_input_channels"])
+        rate, channels = self._format()
         try:
             with (
                 terminal.single_keys() if terminal else nullcontext(),
@@ -61,6 +60,15 @@ class Microphone:
         if not samples:
             return b""
         return audio.decode(io.BytesIO(audio.as_wav(samples, rate, channels)), "The recording")
+
+    def _format(self) -> tuple[int, int]:
+        """Whisper's own rate and channel count, or the device's if it takes no other."""
+        try:
+            self._library.check_input_settings(self._device, 1, "int16", samplerate=audio.RATE)
+        except self._library.PortAudioError:
+            details = self._details
+            return int(details["default_samplerate"]), min(2, details["max_input_channels"])
+        return audio.RATE, 1
 
     def _failure(self, cause: str) -> AiError:
         return AiError(

@@ -35,9 +35,9 @@ def transcribe(samples: bytes, model_path: str, language: str) -> str:
 
 def _main(model_path: str, language: str) -> int:
     import numpy as np
-    from pywhispercpp.model import Model, pw
+    from pywhispercpp.model import Model
 
-    if language != "auto" and pw.whisper_lang_id(language) < 0:
+    if language != "auto" and language not in Model.available_languages():
         return _UNKNOWN_LANGUAGE
     with open(model_path, "rb") as file:
         if file.read(4) != b"lmgg":
