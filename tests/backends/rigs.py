@@ -190,7 +190,8 @@ class Embedded:
         self._relay = socketserver.ThreadingUnixStreamServer(front, Relay)
         self._paths = back, front
         threading.Thread(target=self._relay.serve_forever, args=(0.02,), daemon=True).start()
-        return "show the date"
+        # Like none of the built-in examples, which would stand in for the model.
+        return "frobnicate zorblax"
 
     def leftovers(self):
         """Its server is meant to stay."""

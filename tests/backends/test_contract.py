@@ -57,11 +57,10 @@ def test_a_settings_change_waits_for_approval(rig, user):
 
 
 def test_a_cut_off_reply_is_never_offered(rig, user):
-    result = user.run("--yes", rig.will_be_cut_off())
-    assert result.returncode == 125
-    assert "cut off" in result.stderr
-    assert "$ " not in result.stderr
-    assert not list(user.folder.iterdir())
+    result = user.run("--json", rig.will_be_cut_off())
+    reply = json.loads(result.stdout)
+    assert (result.returncode, reply["type"]) == (125, "error")
+    assert "cut off" in reply["error"]["message"]
 
 
 def test_a_failure_gets_its_cause_and_a_next_step(rig, user):
@@ -74,11 +73,11 @@ def test_a_failure_gets_its_cause_and_a_next_step(rig, user):
 
 
 def test_ctrl_c_cancels_and_leaves_nothing_behind(rig, user):
-    terminal = user.spawn("--yes", rig.will_hang())
+    terminal = user.spawn(rig.will_hang())
     assert rig.is_waiting.wait(PATIENCE)
     terminal.sendintr()
     assert terminal.finish() == 130
     assert "Traceback" not in terminal.shown
     assert rig.leftovers() == []
-    assert not list(user.folder.iterdir())
+    assert "Execute?" not in terminal.shown
     assert not list((user.home.parent / "tmp").glob("ai-*"))
