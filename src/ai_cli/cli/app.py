@@ -34,7 +34,16 @@ if TYPE_CHECKING:
     from ai_cli.shells.shell import Shell
     from ai_cli.ui.questions import Questions
 
-_FOLLOW_THE_SETTINGS = ("settings", "connection", "policy", "backend", "proposer", "toolbox")
+_FOLLOW_THE_SETTINGS = (
+    "settings",
+    "connection",
+    "policy",
+    "backend",
+    "proposer",
+    "toolbox",
+    "journal",
+    "guard",
+)
 
 
 class App(ExitStack):

@@ -4,11 +4,10 @@ import time
 from collections.abc import Mapping
 
 from ai_cli.core.exchange import Decision, Exchange
-from ai_cli.core.offer import Origin
 from ai_cli.system.text import one_line, visible
+from ai_cli.ui.offers import ORIGINS
 from ai_cli.ui.theme import Theme
 
-_ORIGINS = {Origin.RECALL: "from history", Origin.REPLAY: "replayed", Origin.EDIT: "edited"}
 _LONGEST_PROSE = 160
 
 
@@ -46,7 +45,7 @@ def _outcome(exchange: Exchange, undone: bool) -> str:
     if exchange.decision == Decision.SHOWN and not exchange.command:
         return "answered"
     parts = [
-        _ORIGINS.get(exchange.origin, ""),
+        ORIGINS.get(exchange.origin, ""),
         visible(exchange.decision),
         "" if exchange.status is None else f"exit {exchange.status}",
         "undone" * undone,

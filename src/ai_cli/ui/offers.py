@@ -8,7 +8,7 @@ from ai_cli.system.text import one_line, visible
 from ai_cli.ui.theme import Theme
 
 _REASONS_SHOWN = 3
-_ORIGINS = {Origin.RECALL: "from history", Origin.REPLAY: "replayed", Origin.EDIT: "edited"}
+ORIGINS = {Origin.RECALL: "from history", Origin.REPLAY: "replayed", Origin.EDIT: "edited"}
 
 
 def offer_lines(offer: Offer, theme: Theme) -> list[str]:
@@ -40,7 +40,7 @@ def command_lines(offer: Offer, theme: Theme) -> list[str]:
 
 def badge(offer: Offer, theme: Theme) -> str:
     certainty = offer.proposal.certainty
-    remark = _ORIGINS.get(offer.origin) or ("" if certainty is None else f"{certainty}% certainty")
+    remark = ORIGINS.get(offer.origin) or ("" if certainty is None else f"{certainty}% certainty")
     return f"{theme.paint(offer.risk, f'[{offer.risk}]')} {theme.paint('muted', remark)}".rstrip()
 
 

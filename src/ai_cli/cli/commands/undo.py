@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from ai_cli.cli.app import App
 from ai_cli.cli.wiring.protection import make_store
+from ai_cli.cli.wiring.storage import note_undone
 from ai_cli.core import status
 from ai_cli.core.changes import Step, Way
 from ai_cli.core.errors import AiError, Declined, UsageError
@@ -79,6 +80,8 @@ def _undo(app: App, args: Namespace, store: Store, record: Record) -> int:
             _agree(app, args.yes, Question.DEFAULT_YES, "Undo?", view.tally(steps))
         with locked(os.path.join(store.folder, "undo.lock")):
             result = undoing.run(lambda cause: _goes_on(app, args, cause))
+        if not about.is_undo:
+            note_undone(app, about.label)
         if not args.json:
             _report(app, steps, result, here, has_work)
     if args.json:
