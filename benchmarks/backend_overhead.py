@@ -11,6 +11,7 @@ loopback server that answers at once, so none of our work can hide behind its th
 import argparse
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import time
@@ -83,15 +84,23 @@ def compare(user: User, backend: str, rounds: int) -> None:
         assert user.run("--backend", backend, "--print", REQUEST).stdout == f"{COMMAND}\n"
 
     direct = direct_call(user, backend)
-    pairs = [(milliseconds(through_ai), milliseconds(direct)) for _ in range(rounds)]
-    ours, bare = (median(times) for times in zip(*pairs, strict=True))
-    print(f"{backend:8} {bare:7.0f} ms {ours:8.0f} ms {ours - bare:6.0f} ms {ours / bare:6.2f}")
+    samples = [(*milliseconds(through_ai), *milliseconds(direct)) for _ in range(rounds)]
+    ours, our_cpu, bare, bare_cpu = map(median, zip(*samples, strict=True))
+    figures = (bare, ours, ours - bare, our_cpu - bare_cpu)
+    print(f"{backend:8}", *(f"{figure:8.0f} ms" for figure in figures), f"{ours / bare:6.2f}")
 
 
-def milliseconds(call: Call) -> float:
-    start = time.perf_counter()
+def milliseconds(call: Call) -> tuple[float, float]:
+    """On the clock, and of processor time in the programs that it ran: a load changes that less."""
+
+    def now() -> tuple[float, float]:
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter() * 1000, (used.ru_utime + used.ru_stime) * 1000
+
+    clock, processor = now()
     call()
-    return (time.perf_counter() - start) * 1000
+    clock_after, processor_after = now()
+    return clock_after - clock, processor_after - processor
 
 
 def measure(scratch: Path, server: ModelServer, rounds: int) -> None:
@@ -102,7 +111,7 @@ def measure(scratch: Path, server: ModelServer, rounds: int) -> None:
     programs.install_codex(user, server)
     programs.install_claude(user, server)
     print(f"load {os.getloadavg()[0]:.1f}, medians of {rounds}")
-    print("back end     direct  through ai     added  ratio")
+    print("back end      direct  through ai       added   added CPU  ratio")
     server.reply(wire_formats.responses(reply))
     compare(user, "codex", rounds)
     server.reply(wire_formats.messages(("StructuredOutput", reply)))
