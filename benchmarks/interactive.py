@@ -108,7 +108,7 @@ def request(user, server):
 
     took = side_by_side({"ai": from_enter, "aichat": from_start}, 20)
     print(
-        f"Enter to request: {took['ai']:.1f} ms, aichat's start to request {took['aichat']:.1f} ms: "
+        f"Enter to request: {took['ai']:.1f} ms, aichat from its start {took['aichat']:.1f} ms: "
         f"{took['ai'] / took['aichat']:.2f} times; connections used: {len(ports)}"
     )
 

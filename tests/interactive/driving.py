@@ -4,11 +4,12 @@ import re
 
 from tests.support.model_server import commands
 from tests.support.screen import Tmux
-from tests.support.user import AI
+from tests.support.user import AI, TOOLS
 
 SHELLS = ("bash", "zsh", "fish")
+FISH_4 = str(TOOLS / "fish4/bin/fish")
 FLIP, ESCAPE, UP = "\x14", "\x1b", "\x1b[A"
-F1, F2, F3, F4, F5 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~"
+F1, F2, F3, F4, F5, F6 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~", "\x1b[17~"
 RC_FILES = {"bash": ".bashrc", "zsh": ".zshrc", "fish": ".config/fish/config.fish"}
 _AROUND = """trap : INT; modes=$(stty -g); "$0" "$@"; status=$?
 test "$modes" = "$(stty -g)" && echo "Left sane, with status $status."; read line"""

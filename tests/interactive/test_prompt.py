@@ -2,8 +2,11 @@
 
 import pytest
 
-from tests.interactive.driving import F1, F2, F3, F4, F5, UP
-from tests.support.model_server import Raw, answer, delta
+from ai_cli.frontends.voice import audio
+from tests.interactive.driving import F1, F2, F3, F4, F5, F6, UP
+from tests.support.model_server import Raw, answer, as_json, commands, delta
+from tests.voice.speech import speak
+from tests.voice.test_voice import plug_in
 
 
 def test_switching_keeps_the_conversation(start, shell, user, server):
@@ -67,6 +70,14 @@ def test_ctrl_c_cancels_a_streaming_reply(start, server):
 
     window = start("bash").request(Raw(unfinished()), answer("Next.")).see("The first words")
     window.type("\x03").see("Cancelled.").request(answer("Next.")).see("Next.")
+
+
+def test_a_spoken_request_always_asks(start, user, server):
+    plug_in(user, audio.read_recording(str(speak(user.home / "request.wav"))))
+    user.configure("[voice]\nengine = 'provider'\n[safety]\nalways_confirm = false\n")
+    server.routes["/audio/transcriptions"] = as_json({"text": "list the files"})
+    server.reply(commands("ls"))
+    start("bash").at_ai().type(F6).see("Enter): list the files").type("\r").asked()
 
 
 def test_keys_colours_and_system_prompt_are_settings(start, shell, user, server):

@@ -2,12 +2,13 @@
 
 import pytest
 
-from tests.interactive.driving import ESCAPE, FLIP, UP, write_rc
+from tests.interactive.driving import ESCAPE, FISH_4, FLIP, SHELLS, UP, write_rc
 from tests.support.model_server import answer, commands
 
 SECRET = "ghp_" + "a1B2" * 8
 
 
+@pytest.mark.parametrize("shell", [*SHELLS, pytest.param(FISH_4, id="fish 4")])
 def test_the_four_answers(start, shell, user, server):
     window = start(shell)
     window.approve("mkdir sub; cd sub; export KEPT=forty-two; expr 600 + 66").see("666")

@@ -6,7 +6,7 @@ import signal
 import psutil
 import pytest
 
-from tests.interactive.driving import ESCAPE, FLIP, write_rc
+from tests.interactive.driving import ESCAPE, FISH_4, FLIP, write_rc
 from tests.support.model_server import answer
 
 VI_MODE = {"bash": "set -o vi", "zsh": "bindkey -v", "fish": "fish_vi_key_bindings"}
@@ -44,6 +44,12 @@ def test_a_flip_keeps_both_lines_and_all_keys(start, shell, user, server):
     window.type(f"sleep 0.2\r{FLIP}\x15touch wrong\r").see("Understood.")
     assert "touch wrong" in server.requests[-1].text
     window.at_ai().type(f"{FLIP}touch right\r").until((user.folder / "right").exists)
+    assert not (user.folder / "wrong").exists()
+
+
+def test_keys_that_fish_4_has_read_ahead_never_run(start, user):
+    window = start(FISH_4, "shell").at_shell().type(f"sleep 0.2\r{FLIP}touch wrong\r")
+    window.approve("expr 60 + 6").see("\n66").to_shell().type("expr 70 + 7\r").see("\n77")
     assert not (user.folder / "wrong").exists()
 
 

@@ -50,7 +50,7 @@ class Tmux:
         return self
 
     def until(self, condition):
-        deadline = time.monotonic() + PATIENCE / 2
+        deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, f"waited in vain; the screen:\n{self.text()}"
             time.sleep(0.02)

@@ -24,7 +24,7 @@ def run(app: App, args: Namespace, starts_in_shell: bool = False) -> int:
     names = app.settings.names("keys")
     bindings = read_bindings({n.lower(): app.settings[keys.KEY_BINDING.of(n)] for n in names})
     # The shell reads its start-up files while the prompt's libraries load.
-    stage = make_stage(app, bindings["flip"].sequences)
+    stage = make_stage(app, bindings["flip"])
     from ai_cli.cli.wiring.repl import make_repl
 
     repl = make_repl(app, args, stage, bindings)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +11,7 @@ from ai_cli.cli.wiring.protection import make_sandbox
 from ai_cli.context.machine import shell_version
 from ai_cli.core.protocols import Executor, Outcome
 from ai_cli.execution.process import ProcessExecutor
+from ai_cli.frontends.interactive.bindings import Key
 from ai_cli.shells.live.startup import Look, has_hooks
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class Stage(NamedTuple):
     is_sandboxed: bool
 
 
-def make_stage(app: App, flip_keys: Sequence[bytes]) -> Stage:
+def make_stage(app: App, flip: Key) -> Stage:
     sandbox, shell, facts = make_sandbox(app), app.shell, app.facts
     is_sandboxed = sandbox is not None
     if not (_has_pty() and has_hooks(shell, shell_version(*shell))):
@@ -40,7 +41,7 @@ def make_stage(app: App, flip_keys: Sequence[bytes]) -> Stage:
 
     name = "[sandbox]" if sandbox else "[shell]"
     on, _, off = app.screen.theme.paint("shell_mode", name).partition(name)
-    look = Look(f"\1{on}\2{name}\1{off}\2 " if on else f"{name} ", flip_keys)
+    look = Look(f"\1{on}\2{name}\1{off}\2 " if on else f"{name} ", flip.sequences, flip.label)
     live = LiveShell(shell, facts, look, enclose)
     app.callback(live.close)
     executor = LiveExecutor(live, shell, facts, app.redactor.learn, is_sandboxed)

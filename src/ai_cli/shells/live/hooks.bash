@@ -115,7 +115,10 @@ __ai_live_keep_status() { return $((__ai_live_status = $?)); }
 
 __ai_live_install() {
   [[ -o emacs || -o vi ]] || builtin set -o emacs
-  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+  if [[ ${bash_preexec_imported-}${__bp_imported-} ]]; then
+    # bash-preexec takes whatever follows its own last hook for a command of the user's.
+    precmd_functions+=(__ai_live_prompt)
+  elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
     # Each element sees the command's own status. Other tools take the first for theirs.
     PROMPT_COMMAND[0]=${PROMPT_COMMAND-}
     PROMPT_COMMAND+=(__ai_live_prompt)

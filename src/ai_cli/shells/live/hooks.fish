@@ -41,9 +41,16 @@ function __ai_live_park
                 return
             case run private edit resume
                 commandline --replace ''
+                # fish 4 reads ahead. In this mode, the keys that it still holds do nothing.
+                set -g __ai_live_mode $fish_bind_mode
+                set fish_bind_mode ai_live
                 return
         end
     end
+end
+
+function __ai_live_restore_mode
+    test "$fish_bind_mode" != ai_live; or set fish_bind_mode $__ai_live_mode
 end
 
 function __ai_live_load
@@ -71,8 +78,9 @@ function __ai_live_claim
             bind -M $mode $key __ai_live_park
         end
         bind -M $mode $__ai_live_load_key __ai_live_load
-        bind -M $mode $__ai_live_accept_key execute
     end
+    bind -M ai_live $__ai_live_load_key __ai_live_load
+    bind -M ai_live $__ai_live_accept_key execute
     functions fish_prompt | string match -q '*__ai_live_*'; and return
     # A wrapper, such as a virtual environment's, may hold on to an earlier copy.
     set -g __ai_live_copies (math $__ai_live_copies + 1)
@@ -94,6 +102,7 @@ end
 function __ai_live_start --on-event fish_preexec
     set -g __ai_live_stopped (__ai_live_count_stopped)
     set -g __ai_live_last $argv[1]
+    __ai_live_restore_mode
     __ai_live_mark C
 end
 
@@ -108,6 +117,7 @@ end
 
 function __ai_live_prompt --on-event fish_prompt
     set -g __ai_live_text ''
+    __ai_live_restore_mode
     __ai_live_claim
     __ai_live_mark "D;$__ai_live_status;$__ai_live_waits"
     if test -n "$__ai_live_waits"
@@ -119,3 +129,10 @@ end
 set -g __ai_live_waits 1
 set -g __ai_live_status 0
 set -g __ai_live_copies 0
+
+# From version 4 on, fish knows keys only by name.
+if not string match -q '3.*' $version
+    set -g __ai_live_park_keys 'ctrl-alt-^,p' $__ai_live_flip_name
+    set -g __ai_live_load_key 'ctrl-alt-^,l'
+    set -g __ai_live_accept_key 'ctrl-alt-^,r'
+end

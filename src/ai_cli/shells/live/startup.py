@@ -24,6 +24,8 @@ class Look(NamedTuple):
     tag: str
     # All that terminals may send for the key that flips to the AI prompt.
     flip_keys: Sequence[bytes]
+    # Such as Ctrl+T.
+    flip_label: str
 
 
 def has_hooks(shell: Shell, version: str) -> bool:
@@ -45,6 +47,7 @@ def prepare(
         "accept_key": [_spelled(name, ACCEPT_KEY)],
     }
     if name == "fish":
+        variables["flip_name"] = [quote(name, look.flip_label.lower().replace("+", "-"))]
         variables["suspended"] = [str(128 + signal.SIGTSTP)]
     if name == "zsh":
         variables["zdotdir"] = [quote(name, environment.get("ZDOTDIR", ""))]
