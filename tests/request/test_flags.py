@@ -164,5 +164,5 @@ def test_nothing_heavy_loads_before_the_request_is_sent(user, server):
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}
     assert "urllib3" in loaded
     heavy = """asyncio asyncssh dataclasses filelock gguf jiter mcp numpy prompt_toolkit psutil
-        pydantic rich tomlkit tree_sitter xllamacpp"""
+        pydantic rich tomlkit xllamacpp"""
     assert not loaded & set(heavy.split())

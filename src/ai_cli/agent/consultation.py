@@ -1,6 +1,9 @@
 """The conversation with the model: what it is told, and a second try when verification objects."""
 
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ai_cli.agent.draft import Draft
@@ -15,6 +18,8 @@ from ai_cli.core.verdict import Facts
 from ai_cli.system import debug
 from ai_cli.system.text import clip
 
+# By then the request is on its way.
+_SENDING_SECONDS = 0.02
 _KEPT_TURNS = 200
 _KEPT_ATTACHMENT_CHARACTERS = 16_000
 
@@ -51,7 +56,9 @@ class Consultation:
         situation = self._situation(request, facts)
         proposer, draft, began = self._services.proposer, Draft(), time.monotonic()
         with self._frontend.working(draft.text):
-            proposed = self._verified(proposer.propose(situation, draft.add), request, facts)
+            with self._checks_loading(facts):
+                proposed = proposer.propose(situation, draft.add)
+            proposed = self._verified(proposed, request, facts)
             usage = proposed.completion.usage
             if _warnings(proposed.reply):
                 draft.restart()
@@ -79,6 +86,21 @@ class Consultation:
             completion = proposer.explain(hidden, facts.shell, draft.add)
         self.usage = self.usage.plus(completion.usage)
         return completion.text
+
+    @contextmanager
+    def _checks_loading(self, facts: Facts) -> Iterator[None]:
+        """Loads the analyser and the checks in the idle time while the model thinks."""
+
+        def load() -> None:
+            self._services.verify("", [self._services.assess("true", facts)], facts)
+
+        loading = threading.Timer(_SENDING_SECONDS, load)
+        loading.start()
+        try:
+            yield
+        finally:
+            loading.cancel()
+            loading.join()
 
     def _add(self, turn: Turn) -> None:
         self.turns.append(turn)
