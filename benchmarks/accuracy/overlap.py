@@ -9,7 +9,7 @@ import re
 import sys
 
 from ai_cli.agent.small_model.bank import examples_for
-from ai_cli.agent.small_model.prompt import LESSONS
+from ai_cli.agent.small_model.prompt import lessons_for
 from ai_cli.agent.small_model.retrieval import terms_of
 from benchmarks.accuracy import alfa
 from benchmarks.accuracy.root import scratch_folder
@@ -28,7 +28,7 @@ def main() -> None:
     with scratch_folder() as scratch:
         tasks = [gist(task.request) for task in alfa.load(scratch)]
     ours = [example.wordings for example in examples_for("bash", "GNU")]
-    ours += [(request,) for request, *_ in LESSONS]
+    ours += [(request,) for request, _ in lessons_for("bash")]
     offending = [
         wordings[0]
         for wordings in ours

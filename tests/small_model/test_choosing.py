@@ -18,7 +18,7 @@ from ai_cli.shells.shell import Shell
 from tests.support.user import PATH
 
 SURE, UNSURE, CUT_OFF = -0.01, -2.5, None
-REQUEST = "show the last 3 lines of the worker log"
+REQUEST = "gimme the bottom 3 of the worker log"
 RIGHT = "tail -n 3 var/worker.log"
 
 
@@ -71,6 +71,35 @@ def test_a_sure_command_takes_one_call_and_is_described(ask):
     (proposal,) = ask(model).proposals
     assert (proposal.command, proposal.alternatives, len(model.queries)) == (RIGHT, (), 1)
     assert proposal.description.endswith(" of var/worker.log.")
+
+
+def test_an_example_that_says_just_the_same_needs_no_model(ask):
+    model = Replies(("true", SURE))
+    (proposal,) = ask(model, goal="count the errors in the worker log").proposals
+    assert (proposal.command, model.queries) == ("grep -ci error var/worker.log", [])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "delete the png files that are corrupt",
+        "don't delete the png files",
+        "delete the png files except 'logo'",
+        "delete the png files \u9664\u4e86\u6807\u5fd7",
+        "delete 3 png files",
+    ],
+)
+def test_a_word_that_the_example_lacks_goes_to_the_model(ask, words):
+    model = Replies(("true", SURE))
+    ask(model, goal="delete the png files")
+    assert not model.queries
+    ask(model, goal=words)
+    assert model.queries
+
+
+def test_a_deletion_that_nobody_asked_for_loses(ask):
+    model = Replies(("find var -size +9G -delete", SURE), ("find var -size +9G", UNSURE))
+    assert ask(model, goal="monsters past 9G?").proposals[0].command == "find var -size +9G"
 
 
 def test_a_doubtful_command_gets_a_rival_and_both_are_offered(ask):
@@ -128,7 +157,9 @@ def test_what_it_finds_out_is_redacted_and_stays_out_of_the_fixed_part(ask):
     assert "eza" in other.read()
 
 
-@pytest.mark.parametrize(("words", "sees_output"), [("delete those", True), ("free memory", False)])
+@pytest.mark.parametrize(
+    ("words", "sees_output"), [("delete those", True), ("is swap full", False)]
+)
 def test_earlier_output_is_read_only_for_a_request_that_refers_to_it(ask, words, sees_output):
     model = Replies(("free", SURE))
     report = Turn("user", "The command ran.", (Attachment("its output", "zanzibar"),))

@@ -6,10 +6,10 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
-from ai_cli.context.wording import FILLERS, KINDS, QUOTED, ROLES, operands_of, words_of
+from ai_cli.context.wording import FILLERS, KINDS, QUOTED, ROLES, SHORT_FORMS, operands_of, words_of
 
 _MOST_ENTRIES = 3000
 _MOST_IN_A_FOLDER = 500
@@ -26,6 +26,8 @@ _NO_NAMES = FILLERS | frozenset(
         "make get set last first git size project everything every each out one no change"
     )
 )
+# Words on two sides of these speak of different things.
+_JOINTS = frozenset(("to", "into", "with", "and", "as"))
 _BEFORE_A_NOUN = frozenset(("the", "my", "our", "that", "those", "this", "these", "both"))
 
 
@@ -61,11 +63,12 @@ def mentions(request: str, folder: str) -> list[Mention]:
             found += (named := _by_name(operand, folder, entries))
             # "my .env from the example"
             loose += words_of(operand) if operand[0] == "." and not named else []
-        else:
+        elif "_" not in operand or any(operand in entry.path for entry in entries):
             loose += words_of(operand)
     # The root folder is no project, whose parts would go by their nicknames.
     if os.path.dirname(folder) != folder:
-        found += _by_description(loose, entries, found)
+        for is_joint, phrase in groupby(loose, _JOINTS.__contains__):
+            found += [] if is_joint else _by_description(list(phrase), entries, found)
         found += _by_kind(prose, entries, found)
     said = words_of(request)
     unique = list({mention.path: mention for mention in reversed(found)}.values())[::-1]
@@ -118,13 +121,14 @@ def _by_description(
     """The best fit for each word, and whatever fits the same words equally well."""
     telling = {word for word in said if word not in _NO_NAMES and len(word) > 1}
     # "change log" for CHANGELOG.md.
-    joined = {first + second: {first, second} for first, second in zip(said, said[1:])}  # noqa: B905, RUF007
+    joined = {"".join(pair): set(pair) for pair in pairwise(said) if FILLERS.isdisjoint(pair)}
     nouns = {
         word
         for place, word in enumerate(said)
         if _BEFORE_A_NOUN.intersection(said[max(0, place - 3) : place])
     }
     beginnings = {word[:3] for word in (*telling, *joined)}
+    beginnings |= {SHORT_FORMS[word] for word in telling & SHORT_FORMS.keys()}
     fits = [
         (*_fit(entry, telling, joined, nouns), entry)
         for entry in entries
@@ -139,6 +143,7 @@ def _by_description(
         if is_rival and not is_known:
             chosen.append(Mention(*entry, words))
             best = dict.fromkeys(words, score) | best
+    chosen = [one for one in chosen if not any(one.words < other.words for other in chosen)]
     # A word that fits many files alike means none of them.
     return [one for one in chosen if sum(one.words == other.words for other in chosen) <= 2]
 
@@ -163,27 +168,29 @@ def _fit(
     stem, extension = (name, "") if entry.is_folder else os.path.splitext(name)
     parts, extension = set(words_of(stem)), extension[1:].lower()
     naming: set[str] = set()
-    matched = 0.0
+    matched = missed = 0.0
     for part in parts:
         if same := {part} & telling or joined.get(part):
             naming, matched = naming | same, matched + 1
         elif alike := {word for word in telling if _abbreviates(word, part)}:
-            naming, matched = naming | alike, matched + 0.7
+            naming, matched = naming | alike, matched + 0.9
+        else:
+            missed += 0.3 if part.isdigit() else 1
     rest = telling - naming
     kind = {word for word in rest if word == extension or extension in KINDS.get(word, ())}
     role = {word for word in rest if extension in ROLES.get(word, ())}
     place = rest.intersection(words_of(parent))
-    unsaid = (len(parts) - matched) / max(len(parts), 1)
+    unsaid = missed / max(len(parts), 1)
     # In "which files import requests", one word of import_log.txt is chance.
-    if unsaid and len(naming | kind | role | place) < 2 and not naming & nouns:
+    is_lone = len(naming | kind | role | place) < 2
+    if is_lone and ((unsaid > 0.3 and not naming & nouns & parts) or "".join(naming).isdigit()):
         naming = set()
     score = matched - 0.5 * unsaid + 0.6 * bool(kind) + 0.4 * bool(role) + 0.4 * len(place)
     return score, naming, frozenset(naming | kind | role | place)
 
 
 def _abbreviates(word: str, part: str) -> bool:
-    short, long = sorted((word, part), key=len)
-    return len(short) >= 4 and long.startswith(short) and (short == part or len(short) >= 6)
+    return SHORT_FORMS.get(word) == part or (len(word) >= 6 and part.startswith(word))
 
 
 def _position(mention: Mention, said: Sequence[str]) -> int:

@@ -38,6 +38,26 @@ ROLES = {
     )
     for role in roles.split()
 }
+# What names shorten, and how.
+SHORT_FORMS = {
+    "production": "prod",
+    "development": "dev",
+    "configuration": "config",
+    "config": "conf",
+    "documentation": "doc",
+    "database": "db",
+    "source": "src",
+    "image": "img",
+    "utility": "util",
+    "library": "lib",
+    "environment": "env",
+    "deployment": "deploy",
+    "authentication": "auth",
+    "licence": "license",
+    "dependency": "requirement",
+    "temp": "tmp",
+    "temporary": "tmp",
+}
 QUOTED = r"""(?<!\w)(?:"([^"]+)"|'([^']+)'|`([^`]+)`|“([^”]+)”)(?!\w)"""
 FILLERS = frozenset(
     """a an the this that these those my our your me i we us it its is are was were be been am do

@@ -35,6 +35,7 @@ STAND_INS = {
     "branch": "dev",
     "main": "main",
     "tag": "v1.0",
+    "tag2": "v2.0",
 }
 BLANK = rf"\{{({'|'.join(STAND_INS)})\}}"
 _NOT_IN_FISH = r"; do |\$\{[a-z]+[%/#]|\$\?|^(export|unset) |/activate$"
@@ -45,6 +46,8 @@ class Example(NamedTuple):
     # The first is an order, and says exactly what the command does.
     wordings: tuple[str, ...]
     command: str
+    # Once filled, what it had to make up.
+    stand_ins: tuple[str, ...] = ()
 
     def filled(self, values: Mapping[str, str]) -> "Example":
         values = {blank: value for blank, value in values.items() if _fits(blank, value)}
@@ -58,6 +61,8 @@ class Example(NamedTuple):
                     taken.add(values[blank])
         if "dir" in values:
             values["here"] = values["dir"]
+        if "{name}." in self.command and "dir" in values:
+            values.setdefault("name", values["dir"].rpartition("/")[2])
         if "file" in values:
             beside, slash, values["base"] = values["file"].rpartition("/")
             values["beside"] = "" if "/" in values.get("new", "") else beside + slash
@@ -73,9 +78,11 @@ class Example(NamedTuple):
         wordings = self.wordings
         if "here" not in values:
             wordings = tuple(re.sub(r" (in|of) \{here\}", "", wording) for wording in wordings)
+        empty = set(re.findall(BLANK, self.command)) - values.keys()
         return Example(
             tuple(fill(wording, quoting=False) for wording in wordings),
             fill(self.command, quoting=True),
+            tuple(STAND_INS[blank] for blank in sorted(empty - {"here", "beside", "main"})),
         )
 
 

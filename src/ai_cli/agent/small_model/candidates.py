@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ai_cli.agent.small_model.bank import STAND_INS
 from ai_cli.agent.small_model.certainty import Calibration, Signs
 from ai_cli.agent.small_model.details import Details
 from ai_cli.agent.small_model.retrieval import Match
 from ai_cli.agent.small_model.spelling import plainly
+from ai_cli.core.effects import Action
 from ai_cli.core.model import Token
 from ai_cli.core.verdict import Verdict
 
@@ -18,7 +18,11 @@ Inspect = Callable[[str], tuple[Verdict, Sequence[str]]]
 
 # Beyond this, a lower probability says nothing more.
 _LOWEST_LOGPROB = -3.0
-_INVENTED = ("file", "file2", "new", "dir2", "name", "text", "text2", "url")
+_LIKE_ENOUGH = 0.7
+_ASKS_TO_DELETE = (
+    r"(?i)\b(delet|remov|eras|rm\b|rid\b|trash|nuk|purg|wip|drop|clean|clear|empt|throw|toss|discard"
+    r"|prun|kill|destroy|unlink|zap|dump|ditch|scrap|blow|lose|free|tidy|keep only|only keep)"
+)
 
 
 class Candidate(NamedTuple):
@@ -58,10 +62,11 @@ class Candidates:
             self._add(moved, fluency)
 
     def add_examples(self) -> None:
-        """For when the model has nothing new: the examples that the request fills completely."""
-        for match in self._matches:
-            if not self._borrows(match.example.command):
-                self._add(match.example.command, Signs(_LOWEST_LOGPROB))
+        """The examples that the request fills completely stand as they are."""
+        for example, likeness, _ in self._matches:
+            is_complete = not (self._borrows(example.command) or self._omits(example.command))
+            if is_complete and likeness >= _LIKE_ENOUGH:
+                self._add(example.command, Signs(unwritten=1))
 
     def ranked(self) -> list[tuple[float, Candidate]]:
         """The likeliest first, each with its chance of being right."""
@@ -71,21 +76,25 @@ class Candidates:
     def _with_agreement(self) -> Iterator[Candidate]:
         for spelling, found in self._found.items():
             votes = self._written.count(spelling)
-            agreed = 0 if len(self._written) < 2 else 1 if votes > 1 else -1
+            agreed = 1 if votes > 1 else -1 if votes < len(self._written) else 0
             yield found._replace(signs=found.signs._replace(agreed=agreed))
 
     def _add(self, command: str, fluency: Signs) -> bool:
         """True if the command is new, and faulty."""
         spelling = plainly(command)
-        if spelling in self._refused or spelling in self._found:
+        known = self._found.get(spelling)
+        if spelling in self._refused or (
+            known and (fluency.unwritten or not known.signs.unwritten)
+        ):
             return False
         verdict, findings = self._inspect(command)
-        followed = (m.likeness for m in self._matches if plainly(m.example.command) == spelling)
+        followed = [match for match in self._matches if plainly(match.example.command) == spelling]
         signs = fluency._replace(
-            follows=max(followed, default=0),
+            follows=max((match.likeness for match in followed), default=0),
+            exact=any(match.is_exact for match in followed),
             familiar=max((match.likeness for match in self._matches), default=0),
             omits=self._omits(command),
-            faulty=bool(findings) or self._borrows(command),
+            faulty=bool(findings) or self._borrows(command) or self._deletes_unasked(verdict),
             length=math.log(len(command.split())),
         )
         self._found[spelling] = Candidate(verdict, signs)
@@ -100,11 +109,20 @@ class Candidates:
         return not is_aimed or any(detail not in command for detail in (*quoted, *given))
 
     def _borrows(self, command: str) -> bool:
-        words = set(re.findall(r"[\w.]+", command))
-        real = " ".join([self._said, *self._details.values.values()])
-        return any(
-            STAND_INS[blank] in words and STAND_INS[blank] not in real for blank in _INVENTED
+        """Whether it holds a name or a number that an example only made up."""
+        made_up = {word for match in self._matches for word in match.example.stand_ins}
+        words = set(re.findall(r"\w+(?:\.\w+)*", command))
+        return any(word in words and word not in self._said for word in made_up)
+
+    def _deletes_unasked(self, verdict: Verdict) -> bool:
+        deletes = any(
+            effect.file
+            and effect.file.action is Action.DELETE
+            and verdict.commands[effect.command].program in ("rm", "find")
+            for effect in verdict.effects
+            if effect.command is not None
         )
+        return deletes and not re.search(_ASKS_TO_DELETE, self._said)
 
     def _with_real_paths(self, command: str) -> str:
         """`cat app.log`, when the request means logs/app.log."""

@@ -16,10 +16,14 @@ class Signs(NamedTuple):
     omits: float = 0
     # 1 if it draws a warning, or holds a name that it took from an example.
     faulty: float = 0
-    # 1 if two differently prompted tries gave it; -1 if they gave different commands.
+    # 1 if two differently prompted tries gave it; else -1 if any try gave another command.
     agreed: float = 0
     # The logarithm of its length in words.
     length: float = 0
+    # 1 if it is a filled example that the model did not write.
+    unwritten: float = 0
+    # 1 if it is an example that says just what the request says.
+    exact: float = 0
 
 
 class Calibration(NamedTuple):
@@ -36,4 +40,4 @@ class Calibration(NamedTuple):
 # By the fingerprint of the model's file. Another quantisation is another model.
 CALIBRATED: dict[str, Calibration] = {}
 # Ranks the candidates of any other model. Its figures never let a command run unasked.
-UNCALIBRATED = Calibration(0.8, Signs(0.8, 0.2, 1.0, 1.0, -1.0, -2.5, 0.5, -0.4))
+UNCALIBRATED = Calibration(0.6, Signs(0.9, 0.3, 1.2, 0.5, -1.0, -2.5, 0.4, -0.3, -1.5, 2.5))

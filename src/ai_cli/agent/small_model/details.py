@@ -29,7 +29,22 @@ _NUMBERS = "two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth"
 _FILE_NAME = r"(?:[\w~./-]*/)?(?:[\w-][\w.-]*\.[A-Za-z]\w{0,4}|\.[a-z]{3,})"
 _ADDRESS = r"\w+://[^\s'\"]*[\w/]|\b(?:[\w-]+\.)+(?:com|org|net)\b|\b\d+(?:\.\d+){3}\b"
-_ABOUT_GIT = r"\b(git|branch\w*|merg\w+|commit\w*|check ?out|switch\w*|rebase|cherry.?pick)\b"
+_VERSION = r"\bv\d+(?:\.\d+)*\b"
+_DURATION = r"\b(\d{1,4}|two|three|four|five|six) (hour|week|month|year)s\b"
+_UNITS = {
+    "hour": (60, "minutes"),
+    "week": (7, "days"),
+    "month": (30, "days"),
+    "year": (365, "days"),
+}
+_WORD = r"(?:the word |the string |all |every )?([\w.@:-]*\w)"
+_CUES = (
+    rf"\b(?:replace|swap) {_WORD} (?:with|for|by) {_WORD}",
+    rf"\b(?:(?:search|grep|look)(?: \w+)? for|(?:mention|contain|import)(?:s|ing)?) {_WORD}",
+)
+_ABOUT_GIT = (
+    r"\b(git|branch\w*|merg\w+|commit\w*|check ?out|switch\w*|rebase|cherry.?pick|main|master)\b"
+)
 
 
 class Details(NamedTuple):
@@ -65,17 +80,45 @@ def details_of(request: str, folder: str, hide: Callable[[str], str]) -> Details
 
     files = [path.path for path in paths if not path.is_folder]
     note("file", files or new_files)
-    note("dir", [path.path for path in paths if path.is_folder])
+    folders = [path.path for path in paths if path.is_folder]
+    # In "copy the logo from assets", the folder only says where the file is.
+    note("dir", [path for path in folders if path not in map(os.path.dirname, files)])
     note("new", new_files if files else new_files[-1:])
     note("ext", extensions)
-    note("text", texts or [word for word in codes if word not in new_files[-1:] or not files])
+    codes = [word for word in codes if not re.fullmatch(_VERSION, word)]
+    note(
+        "text",
+        texts
+        or _cued_texts(request, paths)
+        or [w for w in codes if w not in new_files[-1:] or not files],
+    )
+    wording = re.sub(_DURATION, _in_units_of_find, re.sub(_VERSION, " ", wording))
     note("n", list(_numbers(wording, paths)))
     note("name", _new_names(request, new_files, codes, texts))
-    note("tag", re.findall(r"\bv\d+(?:\.\d+)*\b", request))
+    note("tag", re.findall(_VERSION, request))
     if re.search(_ABOUT_GIT, request, re.IGNORECASE) and (names := branches(folder)):
         note("branch", [hide(meant)] if (meant := meant_branch(request, names)) else [])
         note("main", list(filter(None, [trunk(names)])))
     return Details(values, paths, wording, quoted)
+
+
+def _cued_texts(request: str, paths: Sequence[Mention]) -> list[str]:
+    """The words that follow "search for" and the like, unless they begin a longer phrase."""
+    for cue in _CUES:
+        if found := re.search(
+            rf"{cue}(?=\W*$| (?:in|under|across|everywhere|anywhere)\b)", request
+        ):
+            words = list(found.groups())
+            is_path = any(_names(word, path) for word in words for path in paths)
+            return (
+                [] if is_path or singular(words[0]) in (*FILLERS, "file", "space", "tab") else words
+            )
+    return []
+
+
+def _in_units_of_find(duration: re.Match[str]) -> str:
+    factor, unit = _UNITS[duration[2]]
+    return f"{factor * int(next(_numbers(duration[1], [])))} {unit}"
 
 
 def _names(word: str, path: Mention) -> bool:
@@ -135,7 +178,7 @@ def _new_names(
 ) -> list[str]:
     """For a folder, an archive, a branch or a tag that is to be made."""
     called = re.findall(r"\b(?:called|named) ['\"]?([\w./-]*\w)", request)
-    names = [*called, *new_files, *re.findall(r"\bv\d+(?:\.\d+)*\b", request), *codes, *texts]
+    names = [*called, *new_files, *re.findall(_VERSION, request), *codes, *texts]
     stems = [re.sub(r"\.(tar\.gz|tgz|tar|zip)$", "", name) for name in names]
     return [
         stem

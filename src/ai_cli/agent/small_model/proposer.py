@@ -25,10 +25,13 @@ from ai_cli.system import debug
 # Given a request, a command and a place: what the command does, and what seems wrong with it.
 Inspector = Callable[[str, str, Facts], tuple[Verdict, Sequence[str]]]
 
-_MATCHES = 6
+_MATCHES = 3
+_LEAST_LIKENESS = 0.3
+_SHARE_OF_BEST = 0.75
 _FIRST_EXAMPLES = 2
-# Below this chance of being right, a command gets a rival and is shown with alternatives.
-_SURE_ENOUGH = 0.5
+# Below these chances of being right, the model is asked again, and alternatives are shown.
+_WORTH_A_RIVAL = 0.45
+_SURE_ENOUGH = 0.6
 _ALTERNATIVES = 2
 _TEMPERATURES = (0.8, 1.2)
 _CALIBRATED_SHELLS = ("bash", "zsh")
@@ -76,13 +79,18 @@ class SmallModelProposer:
             thread.tried,
         )
         prompt = Prompt(situation, thread, details, self._instructions)
-        usage = self._search(prompt, matches, candidates)
+        is_plain = thread.stands_alone and not (self._instructions or situation.habits)
+        # An example knows nothing of what was said before, of the input or of the user's ways.
+        if is_plain:
+            candidates.add_examples()
+        is_settled = any(
+            found.signs.exact and not found.signs.faulty for _, found in candidates.ranked()[:1]
+        )
+        usage = Usage() if is_settled else self._search(prompt, matches, candidates)
         ranked = candidates.ranked()
         debug.log("candidates", json.dumps([(found.command, found.signs) for _, found in ranked]))
         (chance, best), *others = ranked
-        is_as_measured = (
-            thread.stands_alone and place.shell in _CALIBRATED_SHELLS and not self._instructions
-        )
+        is_as_measured = is_plain and place.shell in _CALIBRATED_SHELLS
         proposal = Proposal(
             best.command,
             describe(best.verdict, examples),
@@ -108,16 +116,22 @@ class SmallModelProposer:
             except BadReply as error:
                 failure = error
 
-        ask(prompt.query(matches[:_FIRST_EXAMPLES]))
+        ask(prompt.query(_close(matches[:_FIRST_EXAMPLES])))
         ranked = candidates.ranked()
-        if not ranked or ranked[0][0] < _SURE_ENOUGH:
-            ask(prompt.query(matches))
+        if not ranked or ranked[0][0] < _WORTH_A_RIVAL:
+            ask(prompt.query([]))
         for temperature in _TEMPERATURES:
             if not candidates.ranked():
-                ask(prompt.query(matches, temperature))
+                ask(prompt.query([], temperature))
         if not candidates.ranked():
             raise failure
         return usage
+
+
+def _close(matches: Sequence[Match]) -> list[Match]:
+    """A distant example costs time, and the model mixes it into its command."""
+    least = max([_LEAST_LIKENESS, *(_SHARE_OF_BEST * match.likeness for match in matches)])
+    return [match for match in matches if match.likeness >= least]
 
 
 def _alternatives(others: Sequence[tuple[float, Candidate]]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -13,15 +13,16 @@ from ai_cli.context.wording import FILLERS, KINDS, singular
 
 # The first word of each group stands for the rest.
 _SYNONYMS = """
-    show display print view see output list give tell get find locate look peek what which cat
-    delete remove erase rm trash nuke purge rid wipe drop clean
+    show display print view see output list give tell get look peek what which cat
+    find locate
+    delete remove erase rm trash nuke purge rid drop
     folder directory dir subfolder subdirectory
     create make new generate start
     biggest largest heaviest fattest
     larger bigger over above exceeding greater
     smaller less below
-    size big large space room usage heavy
-    count many number
+    size big large room usage heavy
+    count many
     last latest final recent recently newest
     modified changed edited touched updated modify touch
     change edit modification
@@ -57,16 +58,29 @@ _SYNONYMS = """
     everyone everybody anyone
 """
 _CANONICAL = {word: line.split()[0] for line in _SYNONYMS.splitlines() for word in line.split()}
-# A blank that only some requests fill says much about the kind of request.
-_TELLING_BLANKS = ("file", "file2", "dir", "dir2", "ext", "ext2", "n", "n2", "new", "url", "branch")
+# A request's details say much about its kind, however many examples have such a blank.
+_BLANK_WEIGHTS = {
+    **dict.fromkeys(("{file}", "{dir}", "{ext}", "{text}", "{text2}", "{name}"), 2.5),
+    **dict.fromkeys(("{n}", "{n2}", "{file2}", "{dir2}", "{ext2}", "{new}"), 3.5),
+    **dict.fromkeys(("{url}", "{branch}", "{tag}", "{tag2}"), 4),
+}
+_BLANKS = _BLANK_WEIGHTS.keys() - {"{name}"}
+_NEVER_MISSED = {"{here}", "{main}", "{text}", "{text2}", "{name}"}
+_EXACT = 0.8
+_IDLE_WORDS = "show find all file project repo please"
+_FOREIGN_WEIGHT = 2
+_DOUBT = 0.84
 _NUMBER_WORDS = r"\b(two|three|four|five|six|seven|eight|nine|ten)\b"
-_LOOKING = {"show", "count", "search"}
+_DESTROYING = {"delet", "kill", "discard", "replac", "mov"}
+_LOOKING = {"show", "find", "count", "search"}
 
 
 class Match(NamedTuple):
     example: Example
     # From 0 to 1.
     likeness: float
+    # It says what the request says, and no word or detail of the request is left over.
+    is_exact: bool
 
 
 def best_matches(
@@ -80,37 +94,77 @@ def best_matches(
     ]
     spread = Counter(term for whole in wholes for term in whole)
     weights = {term: math.log(1 + len(examples) / count) for term, count in spread.items()}
+    weights |= _BLANK_WEIGHTS
     asked = {term: weights[term] * share for term, share in _asked(details) if term in weights}
     values = dict(details.values)
     # A word that no example knows is likely what is to be found, added or named.
     if (strange := _strange_words(details, weights)) and "text" not in values:
-        asked["{text}"] = 0.7 * weights.get("{text}", 0)
+        asked["{text}"] = 0.7 * weights["{text}"]
         if len(strange) == 1:
             values = {"text": strange[0], "name": strange[0], **values}
-    lacking = {f"{{{blank}}}" for blank in _TELLING_BLANKS} - asked.keys()
-    total = sum(asked.values()) or 1
-    # These never count against an example.
-    free = {"{here}", "{main}", "{text}", "{text2}", "{name}"}
-
-    def likeness(number: int) -> float:
-        whole = wholes[number] | ({"{dir}"} if "{here}" in wholes[number] else set())
-        if not (covered := sum(asked[term] for term in asked.keys() & whole) / total):
-            return 0
-        said = max(
-            sum(weights[term] for term in asked.keys() & terms - free)
-            / sum((weights[term] for term in terms - free), 0.3)
-            for terms in wordings[number]
-        )
-        verbs = {_term(wording.partition(" ")[0]) for wording in examples[number].wordings}
-        is_unasked = not verbs & (asked.keys() | _LOOKING)
-        doubts = len(lacking & wordings[number][0]) + 2 * is_unasked
-        return float(covered**0.6 * said**0.4 * 0.88**doubts)
-
-    scores = [likeness(number) for number in range(len(examples))]
+    # What no example speaks of makes all of them less like the request.
+    foreign = terms_of(" ".join(strange[1:])) | terms_of(details.wording.partition(" ")[0])
+    asked |= dict.fromkeys(foreign - weights.keys(), _FOREIGN_WEIGHT)
+    scores = [
+        _likeness(asked, weights, terms, whole) * _DOUBT ** _doubts(asked, example, terms[0])
+        if not whole.isdisjoint(asked)
+        else 0
+        for example, terms, whole in zip(examples, wordings, wholes, strict=True)
+    ]
     for number in sorted(range(len(examples)), key=lambda number: -scores[number]):
         example = examples[number].filled(values)
         if scores[number] and is_usable(example.command):
-            yield Match(example, scores[number])
+            is_exact = scores[number] >= _EXACT and _is_all_used(details, example, wholes[number])
+            yield Match(example, scores[number], is_exact)
+
+
+def _is_all_used(details: Details, example: Example, terms: set[str]) -> bool:
+    given = [
+        value for blank, value in details.values.items() if blank not in ("main", "name", "name2")
+    ]
+    naming = " ".join(word for path in details.paths for word in path.words)
+    kinds = " ".join(kind for kind, endings in KINDS.items() if endings[0] in given)
+    branch = details.values.get("branch", "")
+    used = terms | terms_of(f"{example.command} {naming} {kinds} {branch} {_IDLE_WORDS}")
+    wording = re.sub(_NUMBER_WORDS, "", details.wording)
+    return (
+        not example.stand_ins
+        and all(value in example.command for value in given)
+        and terms_of(wording) <= used
+        and not re.search(r"[^\x00-\x7f\W]", wording)
+    )
+
+
+def _likeness(
+    asked: Mapping[str, float],
+    weights: Mapping[str, float],
+    wordings: Sequence[set[str]],
+    whole: set[str],
+) -> float:
+    """How much of the request the best wording covers, and how much of that wording was said."""
+
+    def shared(terms: set[str]) -> float:
+        return sum(asked[term] for term in asked.keys() & terms) + (
+            asked.get("{dir}", 0) if "{here}" in terms and "{dir}" not in terms else 0
+        )
+
+    def likeness(terms: set[str]) -> float:
+        # The example's other wordings count too, but less.
+        covered = (shared(terms | whole & _BLANKS) + shared(whole)) / 2 / sum(asked.values())
+        own = terms - _NEVER_MISSED
+        said = sum(weights[term] for term in own & asked.keys())
+        return float(covered**0.6 * (said / sum((weights[term] for term in own), 0.3)) ** 0.4)
+
+    first, *others = map(likeness, wordings)
+    return max([first, *(0.98 * other for other in others)])
+
+
+def _doubts(asked: Mapping[str, float], example: Example, terms: set[str]) -> int:
+    """One for each blank that stays empty, and more for doing what was not asked."""
+    verb, *others = (_term(wording.partition(" ")[0]) for wording in example.wordings)
+    is_asked = verb in _LOOKING or not asked.keys().isdisjoint({verb, *others} - _LOOKING)
+    empty = terms & _BLANKS - asked.keys()
+    return len(empty) + (0 if is_asked else 4 if verb in _DESTROYING else 1)
 
 
 def _asked(details: Details) -> Iterator[tuple[str, float]]:
@@ -122,8 +176,8 @@ def _asked(details: Details) -> Iterator[tuple[str, float]]:
         yield term, 0.3
     for term in terms_of(re.sub(_NUMBER_WORDS, "", details.wording)):
         yield term, 0.25 if term in naming else 1
-    for blank in details.values.keys() & {*_TELLING_BLANKS, "text", "text2"}:
-        yield f"{{{blank}}}", 1
+    for blank in _BLANKS.intersection(f"{{{name}}}" for name in details.values):
+        yield blank, 1
 
 
 def _strange_words(details: Details, known: Container[str]) -> list[str]:
@@ -140,7 +194,9 @@ def _strange_words(details: Details, known: Container[str]) -> list[str]:
 
 def terms_of(text: str) -> set[str]:
     words = re.findall(r"\{\w+\}|[a-z][a-z0-9]*", text.lower())
-    return {_term(word) for word in words if word not in FILLERS}
+    terms = {_term(word) for word in words if word not in FILLERS}
+    # Finding is showing, but not the other way round.
+    return terms | {"show"} if "find" in terms else terms
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Turning a SmolLM checkpoint into a quantised GGUF file, without torch."""
+"""Turning a SmolLM or Granite checkpoint into a quantised GGUF file, without torch."""
 
 import os
 from collections.abc import Callable

@@ -84,7 +84,7 @@ def plan_for(hub: Hub, model: HubModel) -> Plan:
     weights = [path for path in files if path.endswith(".safetensors") and "/" not in path]
     if not (weights and _is_convertible(hub, files)):
         raise AiError(
-            f"{model.repository} has no GGUF file, and ai converts only SmolLM models.",
+            f"{model.repository} has no GGUF file, and ai converts only SmolLM and Granite 3.3.",
             "Name a repository that holds this model as GGUF; such names mostly end in -GGUF.",
         )
     wanted = (*checkpoint.REQUIRED_FILES, checkpoint.TEMPLATE_FILE, *weights)
@@ -121,7 +121,7 @@ def _convert(plan: Plan) -> None:
         raise cannot_write(plan.model.folder, error) from error
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise AiError(
-            f"{plan.model.repository} is not laid out like a SmolLM chat model: {error!r}.",
+            f"{plan.model.repository} is not laid out like the models that ai converts: {error!r}.",
             f"Use a GGUF repository instead, and delete {plan.model.folder}",
         ) from error
     finally:

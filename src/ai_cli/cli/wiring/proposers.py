@@ -1,6 +1,4 @@
-"""Picking how to prompt the model, and how to verify what it proposes."""
-
-from collections.abc import Sequence
+"""Picking how to prompt the model."""
 
 from ai_cli.agent.proposer import Proposer
 from ai_cli.cli.app import App
@@ -34,7 +32,3 @@ def _small_model_proposer(app: App, instructions: str) -> Proposer:
     backend = app.backend
     assert isinstance(backend, LocalBackend)
     return SmallModelProposer(backend, fingerprint(backend.prepare()), inspect, instructions)
-
-
-def verify(app: App, request: str, verdicts: Sequence[Verdict], facts: Facts) -> list[list[str]]:
-    return [[] for _ in verdicts]
