@@ -29,7 +29,8 @@ def _run(argv: list[str], caller: "Caller | None") -> int:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
+        # One that is ignored, as under nohup, stays so.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), _leave_tidily)
     hide: Callable[[str], str] = str
     try:
