@@ -3,6 +3,8 @@
 import json
 import stat
 
+from tests.support.model_server import commands
+from tests.support.user import wait_until
 from tests.undo.world import GIT_IDENTITY
 
 
@@ -81,3 +83,21 @@ def test_preview_as_json_and_deny_patterns(user):
     assert (user.folder / "a").exists()
     user.configure('[safety]\ndeny_patterns = ["rm "]')
     assert user.run("--preview", "rm a").returncode == 130
+
+
+def test_it_works_from_a_folder_that_the_command_has_deleted(user):
+    (user.folder / "a").write_text("x")
+    user.run("-c", "ai --yes --run 'rm -r ../project'; ai undo --yes", program="bash")
+    assert (user.folder / "a").read_text() == "x"
+
+
+def test_it_covers_what_a_model_proposes_in_the_interactive_mode(user, server):
+    (user.folder / "a").write_text("x")
+    server.reply(commands("rm a"))
+    terminal = user.spawn().see("ai>")
+    terminal.send("delete it\r")
+    terminal.see("ai undo can restore it").answer("y")
+    wait_until(lambda: (user.home / ".ai-cli/undo/1").exists())
+    assert not (user.folder / "a").exists()
+    user.run("undo", "--yes")
+    assert (user.folder / "a").read_text() == "x"

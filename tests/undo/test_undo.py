@@ -254,3 +254,12 @@ def test_a_record_of_format_1_stays_readable(world):
     (record / "changes.json").write_text(json.dumps({"format": 1, **changes}))
     world.undo()
     assert world.tree()["a"] == ("0o100640", os.getuid(), 10**18, b"old\n")
+
+
+@pytest.mark.usefixtures("brief")
+def test_a_change_through_one_name_of_a_file_is_undone_under_all(any_world):
+    any_world.sh("echo old > a; ln a b; echo old > c; ln c d")
+    before = any_world.tree(folder_times=False)
+    any_world.run("touch a; rm b; echo new > c; rm c")
+    any_world.undo()
+    assert not differences(before, any_world.tree(folder_times=False))

@@ -3,6 +3,7 @@
 import json
 import os
 from argparse import Namespace
+from contextlib import suppress
 
 from ai_cli.cli.app import App
 from ai_cli.cli.wiring.protection import make_store
@@ -68,7 +69,10 @@ def _undo(app: App, args: Namespace, store: Store, record: Record) -> int:
     about, steps = undoing.about, undoing.steps()
     if about.is_undone and not os.path.isdir(record.kept):
         raise AiError(f"Command {record.id} is already undone.", "See: ai undo --list")
-    here = os.path.realpath(app.facts.folder)
+    here = about.folder
+    # The command may have deleted the very folder that the user stands in.
+    with suppress(OSError):
+        here = os.getcwd()
     only_shows = args.dry_run or (args.json and not args.yes)
     if not args.json:
         what = view.title(about.label, about.is_undo)

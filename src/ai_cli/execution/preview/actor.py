@@ -9,9 +9,9 @@ from itertools import chain
 from ai_cli.core.changes import Fate
 from ai_cli.core.effects import Action, FileEffect, Into
 from ai_cli.execution.preview.disk import State
-from ai_cli.execution.preview.plan import Keep, Plan
+from ai_cli.execution.preview.plan import Doubt, Keep, Plan
 from ai_cli.execution.preview.view import Node, Place, View
-from ai_cli.system.places import all_ancestors, ancestors, is_within
+from ai_cli.system.places import all_ancestors, ancestors, is_within, parent_of
 
 _NEW_FILE, _NEW_FOLDER = State(stat.S_IFREG), State(stat.S_IFDIR)
 _ATTRIBUTES = {Action.MODE: Fate.MODE, Action.OWNER: Fate.OWNER, Action.TIMES: Fate.TIMES}
@@ -32,6 +32,7 @@ class Actor:
         self._uses: Counter[str] = Counter()
         self._moves: list[tuple[str, str]] = []
         self._retimed: list[str] = []
+        self._altered: list[str] = []
 
     def act(self, effect: FileEffect, path: str) -> bool:
         """False if the path names nothing that it could act on."""
@@ -69,6 +70,8 @@ class Actor:
             return False
         if is_within(target.path, source.path) and not (copies and source.is_folder):
             return True
+        # How far a copy of a folder into itself gets depends on the order of its entries.
+        self.view.has_lost_track |= is_within(target.path, source.path)
         if not copies:
             self._move(source, target, effect)
         elif effect.recursive or not source.is_folder:
@@ -80,12 +83,23 @@ class Actor:
         if place is None or not place.is_folder or self.view.names(place):
             return False
         self._affect(place, Keep.LINK, Fate.DELETED, is_deep=False)
-        place.put(None)
+        self.view.put(place, None)
         return True
 
     def settle(self) -> None:
         """Keeps more of whatever several parts of the command act on."""
         plan = self._plan
+        for origin in self._altered:
+            is_unlinked = origin in plan.moves or plan.fates.get(origin) is Fate.DELETED
+            if (
+                is_unlinked
+                and (state := plan.disk.state(origin))
+                and state.is_file
+                and state.links > 1
+            ):
+                # The change lives on under the file's other names, and we don't know those.
+                plan.add_doubt(Doubt.FILES, parent_of(origin))
+                plan.only_unlinks = False
         busy = all_ancestors(plan.keeps) if self._moves else set()
         for origin, destination in self._moves:
             ends = (origin, destination)
@@ -114,6 +128,8 @@ class Actor:
             raise OutOfTime
         if origin and fate is Fate.TIMES:
             self._retimed.append(origin)
+        if origin and (keep is Keep.COPY or fate in _ATTRIBUTES.values()):
+            self._altered.append(origin)
         plan, fate = self._plan, None if self._is_standby else fate
         if origin:
             plan.add(origin, keep, fate)
@@ -145,7 +161,7 @@ class Actor:
             return True
         keep = Keep.COPY if effect.refuses_links else Keep.LINK
         exists = self._affect(place, keep, Fate.DELETED, place.is_folder)
-        place.put(None)
+        self.view.put(place, None)
         return exists
 
     def _create(self, place: Place, node: Node) -> Place:
@@ -157,7 +173,7 @@ class Actor:
             self._plan.add(place.path, Keep.STATE, Fate.CREATED)
             if node.state.is_folder:
                 self._plan.new_folders.add(place.path)
-        return place.put(node)
+        return self.view.put(place, node)
 
     def _write(self, place: Place, fate: Fate) -> None:
         if place.node is None:
@@ -201,7 +217,7 @@ class Actor:
             return
         if not self._makes_way(target, effect):
             return
-        source.put(None)
+        self.view.put(source, None)
         if not node.origin:
             self._mark(source.path, "", Keep.STATE, Fate.DELETED)
             self._create(target, node)
@@ -209,7 +225,7 @@ class Actor:
         self._affect(source, Keep.STATE, Fate.MOVED, is_deep=False)
         self._mark(target.path, "", Keep.STATE, None)
         self._uses[target.path] += 1
-        target.put(node)
+        self.view.put(target, node)
         self._moves.append((node.origin, target.path))
         if not self._is_standby:
             self._plan.moves[node.origin] = target.path

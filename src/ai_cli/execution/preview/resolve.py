@@ -78,6 +78,8 @@ class _Resolver:
             self._plan.only_unlinks = False
         for actor in (self._actor, *self._standbys):
             actor.settle()
+        if self._plan.doubt:
+            self._plan.open_folders.add(self._here)
 
     def _paths(self, actor: Actor, paths: Paths, file: FileEffect) -> list[str]:
         if isinstance(paths, Named):

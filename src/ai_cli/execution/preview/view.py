@@ -31,10 +31,6 @@ class Place(NamedTuple):
     name: str
     node: Node | None
 
-    def put(self, node: Node | None) -> "Place":
-        self.folder.entries[self.name] = node
-        return Place(self.path, self.folder, self.name, node)
-
     @property
     def is_folder(self) -> bool:
         return self.node is not None and self.node.state.is_folder
@@ -44,10 +40,35 @@ class View:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
         self._roots = Node(State(0))
+        self._last_folder: tuple[str, Place | None] = "", None
         self.has_lost_track = False
 
     def find(self, path: str, follows: bool) -> Place | None:
         """Reads an absolute path as the kernel does. None if its folder is missing."""
+        head, _, name = path.rpartition(os.sep)
+        if os.sep not in head or name in ("", ".", "..") or "/" in name:
+            return self._follow(path, follows)
+        # A glob gives many paths in one folder, and the way there need be found only once.
+        last_head, folder = self._last_folder
+        if head != last_head:
+            folder = self._follow(head, follows=True)
+            self._last_folder = head, folder
+        if folder is None or not folder.is_folder:
+            return None
+        place = self.child(folder, name)
+        node = place.node
+        leads_on = follows and node and (node.state.is_link or node.is_link_of_ours)
+        return self._follow(path, follows) if leads_on else place
+
+    def put(self, place: Place, node: Node | None) -> Place:
+        if any(each and not each.state.is_file for each in (place.node, node)) or (
+            node and node.is_link_of_ours
+        ):
+            self._last_folder = "", None
+        place.folder.entries[place.name] = node
+        return Place(place.path, place.folder, place.name, node)
+
+    def _follow(self, path: str, follows: bool) -> Place | None:
         trail, pending = self._start(path)
         follows |= pending[0] == ""
         links = 0

@@ -3,6 +3,7 @@
 import os
 import select
 import shutil
+import signal
 import stat
 import subprocess
 import sys
@@ -208,6 +209,8 @@ def _watch(
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0 if flaw else 1)
         finally:
-            process.kill()
+            # The group too, in case it is stopped before it can learn of its parent's death.
+            if process.poll() is None and sys.platform == "linux":
+                os.killpg(process.pid, signal.SIGKILL)
     status = None if flaw else shell_status(process.returncode)
     return excerpt.text(), status, flaw or (f"it ended with status {status}" if status else "")

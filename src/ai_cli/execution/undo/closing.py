@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from ai_cli.core.changes import Change, Fate
@@ -105,15 +106,15 @@ def described(entries: list[Entry]) -> list[Change]:
 
 
 def _file_away(store: Store, record: Record, changes: Changes, kept: set[str]) -> Closed:
-    needed = {e.before.identity: e.before for e in changes.entries if e.before and e.needs_bytes}
+    needed = {kept_names(e.before): e.before for e in changes.entries if e.before and e.needs_bytes}
     # A link to a file that lives on would make gzip refuse it, and follow the user's later edits.
-    for name in kept - {name for state in needed.values() for name in kept_names(state)}:
+    for name in kept.difference(chain.from_iterable(needed)):
         os.unlink(as_prefix(record.kept) + name)
-    size = sum(state.size for state in needed.values() if not kept.isdisjoint(kept_names(state)))
+    size = sum(state.size for names, state in needed.items() if not kept.isdisjoint(names))
     arrived = {entry.after.identity for entry in changes.entries if entry.after}
     room = store.cap
     for state in needed.values():
-        if (state.links > 1 or state.identity in arrived) and state.size <= room:
+        if (state.links > 1 or (arrived and state.identity in arrived)) and state.size <= room:
             room -= state.size
             _detach(record, state)
     about = record.about()

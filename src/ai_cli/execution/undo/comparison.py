@@ -246,11 +246,12 @@ class Comparison:
             if entry.before and entry.after and entry.before.is_folder and entry.after.is_folder
             if entry.before.access == entry.after.access
         }
-        busy = set(map(parent_of, entries.keys() - idle))
-        if not self._watch.is_open:
-            busy.update(expected, map(parent_of, expected))
-        else:
-            busy.update(self._watch.rehearsed or ())
+        changed = entries.keys() - idle
+        foreseen = (self._watch.rehearsed or ()) if self._watch.is_open else expected
+        busy = {
+            *foreseen,
+            *map(parent_of, changed if self._watch.is_open else {*changed, *foreseen}),
+        }
         for path in idle - busy:
             del entries[path]
 

@@ -117,7 +117,9 @@ class Record:
 
     def write(self, content: About | Watch | Changes) -> None:
         part = type(content).__name__.lower()
-        text = json.dumps({"format": FORMAT, **content._asdict()}, separators=(",", ":"))
+        text = json.dumps(
+            {"format": FORMAT, **content._asdict()}, separators=(",", ":"), check_circular=False
+        )
         write_atomically(self._file(part), text.encode(), durable=False)
 
     def forget(self, part: str) -> None:
