@@ -61,7 +61,7 @@ def test_large_input_goes_as_head_and_tail_redacted(user, server):
 
 
 def test_piped_text_reads_the_same_however_it_was_saved(user, server):
-    for piped in (b"one\ntwo\n", b"\xef\xbb\xbfone\r\ntwo\r\n", b"\x1b[31mone\x1b[0m\n5%\rtwo\n"):
+    for piped in (b"one\rtwo\r", b"\xef\xbb\xbfone\r\ntwo\r\n", b"\x1b[31mone\x1b[0m\n5%\rtwo\n"):
         user.run("--print", "why", input=piped)
         assert '"piped input">\none\ntwo\n</data>' in server.requests[-1].text
 

@@ -37,6 +37,9 @@ def one_line(text: str, limit: int = 300) -> str:
 def as_read_on_screen(output: str) -> str:
     """A program's output without colours, and without lines that it drew over."""
     plain = re.sub(_TERMINAL_CODES, "", output)
+    if "\n" not in plain:
+        # Some programs still end their lines with a bare carriage return.
+        return plain.replace("\r", "\n")
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in plain.split("\n"))
 
 
