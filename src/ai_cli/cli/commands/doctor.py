@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ai_cli.cli.app import App
 from ai_cli.cli.onboarding import enter_key
-from ai_cli.cli.wiring import backends, integration, storage
+from ai_cli.cli.wiring import backends, integration, protection, storage
 from ai_cli.config import keys, paths
 from ai_cli.context.machine import shell_version
 from ai_cli.core import status
@@ -86,6 +86,7 @@ _CHECKS: dict[str, Callable[[App], Iterable[Finding]]] = {
     "shell": _shell,
     "integration": integration.findings,
     "confinement": lambda app: protections(),
+    "protection": protection.findings,
     "storage": storage.findings,
 }
 
