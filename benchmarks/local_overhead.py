@@ -22,25 +22,25 @@ from ai_cli.backends.local.backend import LocalBackend
 from ai_cli.config import settings
 from ai_cli.system.http import Http
 
+# None of them is so like an example that the model goes unasked.
 REQUESTS = (
-    "find all files larger than 10MB",
-    "count the lines in all python files",
-    "show which process listens on port 8080",
-    "compress the docs folder into an archive",
-    "list the five biggest folders here",
-    "search for TODO in every file",
+    "find python files larger than 10MB that changed this week",
+    "count the blank lines in all python files",
+    "show which user's process listens on udp port 8080",
+    "compress the docs folder into a bzip2 archive",
+    "list the five smallest folders here",
+    "search for TODO in files that changed today",
 )
-# `ai`, writing the body of its first chat request to the file that it is given first.
+# `ai`, writing the bodies of its chat requests, one a line, to the file that it is given first.
 RECORDING_AI = """
 import sys
 from ai_cli.__main__ import main
 from ai_cli.system.http import Http
 
-send, bodies = Http.request, [sys.argv.pop(1)]
+send, bodies = Http.request, open(sys.argv.pop(1), "wb", buffering=0)
 def request(self, method, url, headers=None, body=None):
-    if url.endswith("/chat/completions") and bodies:
-        with open(bodies.pop(), "wb") as file:
-            file.write(body)
+    if url.endswith("/chat/completions"):
+        bodies.write(body + b"\\n")
     return send(self, method, url, headers, body)
 Http.request = request
 sys.exit(main())
@@ -60,19 +60,20 @@ def ask(request: str, program: tuple[str, ...] = (AI,)) -> None:
     )
 
 
-def body_of(request: str, scratch: Path) -> bytes:
+def bodies_of(request: str, scratch: Path) -> bytes:
     ask(request, (sys.executable, "-c", RECORDING_AI, str(scratch / "body")))
     return (scratch / "body").read_bytes()
 
 
-def ask_bare(body: bytes) -> None:
+def ask_bare(bodies: bytes) -> None:
     server = record.read()
     assert server
     http = Http(socket_path=server.socket_path)
     headers = {"Authorization": f"Bearer {server.key}"}
-    with http.request("POST", f"{server.url}/v1/chat/completions", headers, body) as response:
-        assert response.status == 200
-        response.read()
+    for body in bodies.splitlines():
+        with http.request("POST", f"{server.url}/v1/chat/completions", headers, body) as response:
+            assert response.status == 200
+            response.read()
 
 
 def stop() -> None:
@@ -83,7 +84,7 @@ def measure(scratch: Path, rounds: int) -> None:
     print(f"first start             {seconds(ask, REQUESTS[0]):.2f} s")
     stop()
     print(f"start with saved prompt {seconds(ask, REQUESTS[0]):.2f} s")
-    bodies = [body_of(request, scratch) for request in REQUESTS]
+    bodies = [bodies_of(request, scratch) for request in REQUESTS]
     ours: list[list[float]] = [[] for _ in REQUESTS]
     bare: list[list[float]] = [[] for _ in REQUESTS]
     for _ in range(rounds):

@@ -53,6 +53,11 @@ class Candidates:
         self._found: dict[str, Candidate] = {}
         self._written: list[str] = []
 
+    @property
+    def has_refusals(self) -> bool:
+        """Whether the model has repeated a command that was turned down."""
+        return not self._refused.isdisjoint(self._written)
+
     def add_written(self, command: str, tokens: Sequence[Token]) -> None:
         """Takes the model's command, and the same with real paths if it has missed them."""
         weakest, *others = sorted(token.logprob for token in tokens) or [_LOWEST_LOGPROB]

@@ -39,6 +39,7 @@ _UNITS = {
 }
 _WORD = r"(?:the word |the string |all |every )?([\w.@:-]*\w)"
 _CUES = (
+    r"\b(?:files|folders|directories) (?:named|called) (\w+)",
     rf"\b(?:replace|swap) {_WORD} (?:with|for|by) {_WORD}",
     rf"\b(?:(?:search|grep|look)(?: \w+)? for|(?:mention|contain|import)(?:s|ing)?) {_WORD}",
 )
@@ -165,6 +166,7 @@ def _is_plural(word: str) -> bool:
 
 def _numbers(wording: str, paths: Sequence[Mention]) -> Iterator[str]:
     taken = {word for path in paths if not path.spelled_out for word in path.words}
+    wording = re.sub(r"\b(one|a|per) second\b", " ", wording)
     for word in re.findall(r"(?<![\w.])\d+(?:\.\d+)*|[a-z]\w*", wording.lower()):
         if word[0].isdigit() and word not in taken:
             yield word

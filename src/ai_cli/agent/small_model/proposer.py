@@ -26,7 +26,7 @@ from ai_cli.system import debug
 Inspector = Callable[[str, str, Facts], tuple[Verdict, Sequence[str]]]
 
 _MATCHES = 3
-_LEAST_LIKENESS = 0.3
+_LEAST_LIKENESS = 0.35
 _SHARE_OF_BEST = 0.75
 _FIRST_EXAMPLES = 2
 # Below these chances of being right, the model is asked again, and alternatives are shown.
@@ -121,7 +121,7 @@ class SmallModelProposer:
         if not ranked or ranked[0][0] < _WORTH_A_RIVAL:
             ask(prompt.query([]))
         for temperature in _TEMPERATURES:
-            if not candidates.ranked():
+            if candidates.has_refusals and not candidates.ranked():
                 ask(prompt.query([], temperature))
         if not candidates.ranked():
             raise failure
