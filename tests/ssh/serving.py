@@ -27,10 +27,14 @@ class Served:
         self.log = user.home / "serve.log"
         self.start()
 
-    def start(self):
+    def start(self, *wrapper):
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [AI, "serve", "--port", "0"], env=self.user.env, stderr=log, start_new_session=True
+                [*wrapper, AI, "serve", "--port", "0"],
+                env=self.user.env,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         self.port = wait_until(lambda: re.search(r"ssh -p (\d+) ", self.log.read_text()))[1]
 

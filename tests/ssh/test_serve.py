@@ -1,4 +1,5 @@
 import re
+import signal
 
 import psutil
 import pytest
@@ -109,6 +110,14 @@ def test_the_limit_holds_and_the_host_key_lasts(server, served):
     assert waiting.finish() != 0
     served.start()
     assert "$ ls" in served.run("list", flags=["-oStrictHostKeyChecking=yes"]).stderr
+
+
+def test_under_nohup_it_outlives_a_hang_up(server, served):
+    server.reply(answer("Still here."))
+    served.stop()
+    served.start("nohup")
+    served.process.send_signal(signal.SIGHUP)
+    assert "Still here." in served.run("hi").stderr
 
 
 def test_twenty_connections_stay_apart_and_leave_no_process(user, server, served):

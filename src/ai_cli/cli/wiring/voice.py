@@ -72,7 +72,7 @@ def _whisper_model(app: App, name: str) -> str:
             if app.questions.ask(Question.DEFAULT_YES, {}, "Download it?") is not Choice.RUN:
                 raise Declined("Nothing was downloaded.")
         else:
-            app.note(f"Downloading {what} to {folder}.")
+            app.note(f"Downloading {what}.")
 
     name, folder = name or models.DEFAULT, paths.home("models", "whisper")
     path = models.path_of(name, folder)

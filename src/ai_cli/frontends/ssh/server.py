@@ -41,7 +41,10 @@ class Server:
         """Until Ctrl+C, SIGTERM or SIGHUP. `on_listening` is told the port."""
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            # Under nohup it stays ignored here. Sessions would inherit SIG_IGN, but no handler.
+            is_ignored = signal.getsignal(number) == signal.SIG_IGN
+            handler = (lambda: None) if is_ignored and number == signal.SIGHUP else stop.set
+            asyncio.get_running_loop().add_signal_handler(number, handler)
         listener = await self._listen()
         on_listening(listener.get_port())
         await stop.wait()

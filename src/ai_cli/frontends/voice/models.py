@@ -10,7 +10,7 @@ from ai_cli.system.files import locked
 from ai_cli.system.hub import Hub, Refused, cannot_write
 from ai_cli.system.text import size_in_words
 
-# It knows 99 languages, and is the largest that takes only a few seconds on a laptop's processor.
+# It knows many languages, and takes only seconds on a processor.
 DEFAULT = "base"
 # The makers of whisper.cpp publish these as `ggml-NAME.bin`.
 _REPOSITORY = "ggerganov/whisper.cpp"
@@ -57,7 +57,7 @@ def _pull_checkpoint(
 ) -> None:
     files = [file for file in hub.files(repository) if file.path in conversion.FILES]
     size, checkpoint = sum(file.size for file in files), f"{target}.checkpoint"
-    announce(f"{repository} ({size_in_words(size)}), as {hub.host} refuses {_REPOSITORY}")
+    announce(f"{repository} ({size_in_words(size)}), since {hub.host} refuses {_REPOSITORY}")
     hub.download(files, checkpoint, room_needed=size)
     draft = os.path.join(checkpoint, "converted.part")
     try:
