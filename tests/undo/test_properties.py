@@ -6,17 +6,10 @@ from random import Random
 import pytest
 
 from ai_cli.core.changes import Undo, Way
-from ai_cli.execution.undo import backup
 from tests.undo import randomness
 from tests.undo.world import World, as_ordinary_user, differences, scratch
 
 SEEDS = int(os.environ.get("UNDO_SEEDS", "50"))
-
-
-@pytest.fixture(autouse=True)
-def every_run_is_brief(monkeypatch):
-    """However busy the machine is."""
-    monkeypatch.setattr(backup, "BRIEF_SECONDS", 3600)
 
 
 def check(seed, rehearses):

@@ -22,12 +22,6 @@ def stored(world):
     return b"".join(p.read_bytes() for p in Path(world.store.folder).rglob("*") if p.is_file())
 
 
-@pytest.fixture
-def brief(monkeypatch):
-    """However busy the machine is."""
-    monkeypatch.setattr(backups, "BRIEF_SECONDS", 3600)
-
-
 @pytest.mark.parametrize(
     ("command", "later", "name"),
     [
@@ -148,7 +142,6 @@ def test_a_command_that_deletes_the_store_is_still_undone(world, command):
     assert not os.path.exists(world.store.shelter)
 
 
-@pytest.mark.usefixtures("brief")
 @pytest.mark.parametrize(
     "command",
     [
@@ -184,7 +177,6 @@ def test_work_done_during_the_run_is_not_blamed_on_the_command(any_world, monkey
     ]
 
 
-@pytest.mark.usefixtures("brief")
 def test_a_file_brought_from_an_unwatched_place_is_not_removed(plain_world):
     plain_world.sh("echo only > ~/a; touch -d 2020-01-01 ~/a; echo 'mv ~/a .' > script")
     plain_world.run("bash script")
@@ -192,7 +184,6 @@ def test_a_file_brought_from_an_unwatched_place_is_not_removed(plain_world):
     assert plain_world.read("a") == "only\n"
 
 
-@pytest.mark.usefixtures("brief")
 @pytest.mark.parametrize("command", ["git reset --hard", "git clean -fdq", "git stash -uq"])
 def test_working_files_come_back_and_git_is_left_alone(any_world, command):
     any_world.sh(f"{REPOSITORY}; echo work >> a; mkdir d; echo new > d/b")
@@ -256,7 +247,6 @@ def test_a_record_of_format_1_stays_readable(world):
     assert world.tree()["a"] == ("0o100640", os.getuid(), 10**18, b"old\n")
 
 
-@pytest.mark.usefixtures("brief")
 def test_a_change_through_one_name_of_a_file_is_undone_under_all(any_world):
     any_world.sh("echo old > a; ln a b; echo old > c; ln c d")
     before = any_world.tree(folder_times=False)

@@ -20,6 +20,7 @@ def layers(wanted: Iterable[str]) -> list[str]:
 
     def is_usable(folder: str) -> bool:
         is_special = any(is_within(folder, special) for special in _NEVER)
+        is_special &= not folder.startswith("/dev/shm/")
         return not is_special and disk.is_folder(folder) and os.access(folder, os.W_OK | os.X_OK)
 
     def is_ours(folder: str) -> bool:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ai_cli.execution.rehearsal.stage import Stage
     from ai_cli.execution.undo.store import Store
 
-FORECAST_SECONDS = 0.25
+FORECAST_SECONDS = 0.5
 
 
 class NoBackup:
