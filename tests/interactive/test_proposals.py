@@ -96,7 +96,8 @@ def test_aliases_and_functions_count_before_an_auto_run(start, shell, user, serv
 def test_an_auto_run_keeps_its_alias_and_enters_the_history(start, shell, user):
     user.configure("[safety]\nalways_confirm = false\n")
     write_rc(user, shell, "alias rm='echo pretending'")
-    window = start(shell).request(commands("rm thing")).see("pretending thing")
+    window = start(shell).request(commands("jobs; type rm")).see("echo pretending")
+    window.request(commands("rm thing")).see("pretending thing")
     window.to_shell().type(UP).until(lambda: window.row().endswith("rm thing"))
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.interactive.driving import ESCAPE, FISH_4, FLIP, write_rc
 from tests.support.model_server import answer
+from tests.support.user import wait_until
 
 VI_MODE = {"bash": "set -o vi", "zsh": "bindkey -v", "fish": "fish_vi_key_bindings"}
 
@@ -167,3 +168,12 @@ def test_a_repeated_failure_is_told_and_a_hidden_one_is_not(start, user):
     window.type(" ls /hidden\r").see("No such", 3).at_shell().type(FLIP).at_ai()
     assert window.text().count("next request") == 2
     assert "/detach" not in window.text()
+
+
+def test_closing_the_window_saves_the_history_and_leaves_nothing(start, user):
+    scratch = user.home / "tmp"
+    scratch.mkdir()
+    window = start("bash", TMPDIR=str(scratch)).approve("echo remembered").at_ai()
+    window.close()
+    wait_until(lambda: not list(scratch.glob("ai-*")))
+    assert (user.home / ".bash_history").read_text() == "echo remembered\n"

@@ -1,8 +1,10 @@
 """A real terminal emulator, tmux, for tests that look at the screen."""
 
+import os
 import shlex
 import subprocess
 import time
+from contextlib import suppress
 
 from tests.support.user import PATIENCE
 
@@ -47,7 +49,12 @@ class Tmux:
 
     def resize(self, rows, columns):
         self._call("resize-window", "-x", str(columns), "-y", str(rows))
-        return self
+        # tmux may put off telling the terminal.
+        terminal = os.open(self.fact("pane_tty"), os.O_RDONLY | os.O_NOCTTY)
+        try:
+            return self.until(lambda: os.get_terminal_size(terminal) == (columns, rows))
+        finally:
+            os.close(terminal)
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -60,4 +67,5 @@ class Tmux:
         return self.until(lambda: self.text("-S", "-").count(text) >= times)
 
     def close(self):
-        self._call("kill-server")
+        with suppress(subprocess.CalledProcessError):
+            self._call("kill-server")

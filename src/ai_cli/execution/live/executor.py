@@ -1,19 +1,23 @@
 """The executor that runs commands in the user's live shell."""
 
 import os
+import re
 import subprocess
 from collections.abc import Callable
 
 from ai_cli.core.errors import AiError
 from ai_cli.core.protocols import Launch, Outcome
-from ai_cli.core.verdict import Facts
+from ai_cli.core.verdict import Facts, Verdict
 from ai_cli.execution.live.job import run_on_terminal
 from ai_cli.execution.live.shell import LiveShell
 from ai_cli.execution.process import ProcessExecutor
+from ai_cli.shells.aliases import with_aliases
 from ai_cli.shells.live.protocol import State
-from ai_cli.shells.live.startup import syntax_check, with_aliases
+from ai_cli.shells.live.startup import syntax_check
 from ai_cli.shells.shell import Shell
 from ai_cli.system.secret_shapes import secret_values
+
+_ABOUT_THE_SHELL = ("alias", "declare", "dirs", "functions", "history", "jobs", "set", "type")
 
 
 class LiveExecutor:
@@ -50,7 +54,7 @@ class LiveExecutor:
         command = launch.verdict.command
         if "\0" in command:
             raise AiError("The command holds a NUL, which no shell can read.", "Nothing was run.")
-        if launch.confined and not self._is_sandboxed:
+        if launch.confined and not (self._is_sandboxed or self._asks_the_shell(launch.verdict)):
             return self._run_confined(launch)
         outcome = self._malformed(command) or self._live.run(
             command, launch.timeout, launch.private
@@ -59,10 +63,17 @@ class LiveExecutor:
         self.facts()
         return outcome
 
+    def _asks_the_shell(self, verdict: Verdict) -> bool:
+        """Another shell would answer such a command, and wrongly."""
+        variables = set(re.findall(r"\$\{?#?(\w+)", re.sub("'[^']*'", "", verdict.command)))
+        return bool(variables - self.facts().environment.keys()) or any(
+            command.program in _ABOUT_THE_SHELL for command in verdict.commands
+        )
+
     def _run_confined(self, launch: Launch) -> Outcome:
         """The live shell cannot be made read-only for one command, so another stands in."""
         facts, verdict = self.facts(), launch.verdict
-        command = with_aliases(self._shell, verdict.command, facts.aliases)
+        command = with_aliases(verdict.command, facts)
         executor = ProcessExecutor(self._shell, facts, captures=True, job=run_on_terminal)
         outcome = executor.run(launch._replace(verdict=verdict._replace(command=command)))
         if not launch.private:

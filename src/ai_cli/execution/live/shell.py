@@ -28,6 +28,7 @@ Enclosure = Callable[[list[str], str], list[str]]
 
 _QUIET_START_SECONDS = 1
 _QUIET_LOAD_SECONDS = 3
+_CLOSING_SECONDS = 2
 _PARKING_TRIES = 30
 _ECHO_BYTES = 4096
 _INTERRUPTED = 128 + signal.SIGINT
@@ -126,12 +127,16 @@ class LiveShell:
             self._until(self._unseen.add, Sign.REMEMBERED)
 
     def close(self) -> None:
+        # A closing window often sends more than one, and this takes seconds at most.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         self._stop_watching()
         with suppress(Ended):
             if self._state:
-                # From its own prompt, it saves its history when the line goes dead.
+                # bash saves its history when the line goes dead, but not from inside a hook.
                 self._leave(Order.RESUME, "", ACCEPT_KEY)
-                self._until(self._discard, Sign.DONE, seconds=1)
+                self._until(self._discard, Sign.DONE, seconds=_CLOSING_SECONDS)
+                deadline = time.monotonic() + _CLOSING_SECONDS
+                self._relay.next_mark(lambda prompt: self._relay.wake(), deadline=deadline)
         self._relay.close()
         os.close(self._orders)
         shutil.rmtree(self._private, ignore_errors=True)

@@ -71,15 +71,6 @@ def syntax_check(shell: Shell) -> list[str] | None:
     return [shell.path, *options[shell.name]] if shell.name in options else None
 
 
-def with_aliases(shell: Shell, command: str, aliases: Mapping[str, str]) -> str:
-    """`command` for a shell that has read no file, with the meaning that it has in the live one."""
-    if not any(name in command for name in aliases):
-        return command
-    definitions = " ".join(quote(shell.name, f"{name}={text}") for name, text in aliases.items())
-    switch = "shopt -s expand_aliases; " * (shell.name == "bash")
-    return f"{switch}alias -- {definitions}; eval -- {quote(shell.name, command)}"
-
-
 def _spelled(shell: str, key: bytes) -> str:
     escapes = "".join(f"\\x{byte:02x}" for byte in key)
     return escapes if shell == "fish" else f"'{escapes}'"
