@@ -128,3 +128,21 @@ def test_a_deleted_folder_is_named(user):
     terminal = user.shell("mkdir gone; cd gone; rmdir ../gone; ai list files")
     assert terminal.finish() == 125
     assert "The current folder no longer exists." in terminal.shown
+
+
+def test_piped_output_is_passed_on_whole_and_recorded(user, server):
+    server.reply(commands("seq 300000; echo $((40+2))-on-stderr >&2"))
+    result = user.run("--yes", "go")
+    assert result.stdout.split() == [str(number) for number in range(1, 300_001)]
+    assert "42-on-stderr" in user.run("history", "--json").stdout
+
+
+def test_a_reader_that_leaves_ends_the_command(user, server):
+    server.reply(commands("yes"))
+    assert user.shell("ai --yes go | head -n 1").see("y\r\n").finish() == 0
+
+
+def test_a_background_job_keeps_its_pipe(user, server):
+    server.reply(commands("(until test -e go-on; do sleep 0.05; done; echo late$((1+1))) &"))
+    terminal = user.shell("{ ai --yes go; touch go-on; } | cat")
+    assert terminal.see("late2").finish() == 0

@@ -6,10 +6,11 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from ai_cli.core.protocols import Outcome
+from ai_cli.execution.taps import tapped_pipes
 from ai_cli.system.excerpt import Excerpt
 from ai_cli.system.processes import end_group, shell_status
 
@@ -25,11 +26,12 @@ def run_job(
         options.update(stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     # Only a timeout needs a group of its own. In ours, `ai ... | less` shares the terminal.
     has_own_group = timeout is not None and sys.platform != "win32"
-    with _keys_left_to_the_command() as pressed:
+    excerpt, timed_out = Excerpt(), threading.Event()
+    taps = nullcontext({}) if captures else tapped_pipes(excerpt.add)
+    with taps as streams, _keys_left_to_the_command() as pressed:
         process = subprocess.Popen(
-            invocation, process_group=0 if has_own_group else None, **options
+            invocation, process_group=0 if has_own_group else None, **(options | streams)
         )
-        excerpt, timed_out = Excerpt(), threading.Event()
         reader = threading.Thread(target=_collect, args=(process, excerpt, on_output), daemon=True)
         reader.start()
 
