@@ -61,6 +61,8 @@ def test_it_names_the_commit_to_return_to(user):
     commits = "for n in 1 2; do echo $n > a; git add a; git commit -qm $n; done"
     script = f"git init -q; {commits}; git rev-parse --short=12 HEAD"
     commit = user.run("-c", script, program="bash", **GIT_IDENTITY).stdout.strip()
+    shown = user.run("--preview", "git reset --hard HEAD~1").stdout
+    assert ("-2" in shown, "inside .git" in shown, "ORIG_HEAD" in shown) == (True, True, False)
     user.run("--yes", "--run", "git reset --hard HEAD~1")
     assert f"git reset {commit}" in user.run("undo", "--yes").stderr
     assert (user.folder / "a").read_text() == "2\n"

@@ -253,3 +253,10 @@ def test_a_change_through_one_name_of_a_file_is_undone_under_all(any_world):
     any_world.run("touch a; rm b; echo new > c; rm c")
     any_world.undo()
     assert not differences(before, any_world.tree(folder_times=False))
+
+
+def test_without_a_rehearsal_a_folder_that_the_command_names_is_saved(plain_world):
+    plain_world.sh("mkdir ~/notes; echo old > ~/notes/a")
+    plain_world.run("grep -rl old ~/notes | sort | xargs sed -i s/old/new/")
+    plain_world.undo()
+    assert plain_world.read("../notes/a") == "old\n"

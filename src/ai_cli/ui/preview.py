@@ -1,14 +1,16 @@
 """How a preview is shown."""
 
+import os
 from collections import Counter
 
 from ai_cli.core.changes import Change, Fate, Preview
 from ai_cli.system.places import name_from
-from ai_cli.system.text import size_in_words, visible
+from ai_cli.system.text import counted, size_in_words, visible
 from ai_cli.ui.screen import Screen
 
 _STYLES = {Fate.SHREDDED: "removed", Fate.DELETED: "removed", Fate.CREATED: "added"}
 _DIFF_STYLES = {"+": "added", "-": "removed", "@": "hunk"}
+_INSIDE_GIT = f"{os.sep}.git{os.sep}"
 _OUTPUT_LINES = 30
 _NEW_FILE_LINES = 10
 # A terminal has to keep the question in reach. A pipe gets everything.
@@ -20,14 +22,18 @@ def show_preview(screen: Screen, preview: Preview) -> None:
     if preview.rehearsed:
         screen.say("heading", "Rehearsed on a copy; nothing real was changed.")
     _show_output(screen, preview.output, is_brief)
-    changes = preview.changes[: _CHANGES_ON_A_TERMINAL if is_brief else None]
+    # Git's own bookkeeping would bury the working files.
+    listed = [change for change in preview.changes if _INSIDE_GIT not in change.path]
+    changes = listed[: _CHANGES_ON_A_TERMINAL if is_brief else None]
     diff_lines = 0
     for change in changes:
         _show_change(screen, change, preview.folder)
         if not is_brief or diff_lines < _DIFF_LINES_ON_A_TERMINAL:
             diff_lines += _show_diff(screen, change)
-    if hidden := len(preview.changes) - len(changes):
+    if hidden := len(listed) - len(changes):
         screen.say("muted", f"  ... and {hidden:,} more; ai --preview CMD | less lists them all")
+    if inside := len(preview.changes) - len(listed):
+        screen.say("muted", f"  and {counted(inside, 'change')} inside .git")
     if preview.changes:
         counts = Counter(change.fate for change in preview.changes)
         tally = ", ".join(f"{counts[fate]:,} {_word(fate)}" for fate in Fate if counts[fate])

@@ -19,7 +19,7 @@ from ai_cli.execution.undo.backup import Backup, watch_of
 from ai_cli.execution.undo.guard import NoBackup
 from ai_cli.execution.undo.record import About, Watch
 from ai_cli.execution.undo.store import Store
-from ai_cli.execution.undo.sweep import sweep
+from ai_cli.execution.undo.sweep import mentioned_folders, sweep
 from ai_cli.system.places import parent_of
 from ai_cli.system.text import counted
 
@@ -108,6 +108,8 @@ def _look_further(
     folders = set(plan.open_folders)
     if reach.changes_repository(verdict):
         folders.update(filter(None, map(git.repository_of, plan.open_folders)))
+    if rehearsed is None and plan.doubt > Doubt.PROGRAM:
+        folders.update(mentioned_folders(verdict, facts.folder))
     own = os.path.dirname(store.folder)
     swept = sweep(plan, folders, map(parent_of, created), own, uses_git)
     for path, keep in swept.keeps.items():

@@ -1,17 +1,21 @@
 """For changes that nobody foresaw: saves a small folder whole, and lists the others."""
 
+import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ai_cli.core.verdict import Verdict
 from ai_cli.execution.preview.disk import Disk
 from ai_cli.execution.preview.plan import Doubt, Keep, Plan
 from ai_cli.execution.undo.git import git_folder
-from ai_cli.system.places import is_within, outermost
+from ai_cli.system.places import is_within, outermost, parent_of
 
 _MAX_COPIED_BYTES = 64_000_000
 _MAX_COPIES = {Doubt.PROGRAM: 500, Doubt.SCRIPT: 2_000, Doubt.FILES: 5_000}
 _MAX_LINKS = 50_000
 _MAX_LISTED = 20_000
+_MAX_MENTIONED = 4
+_NO_FILES = ("/dev", "/proc", "/sys")
 
 
 class Sweep(NamedTuple):
@@ -35,7 +39,7 @@ def sweep(
         for top in tops:
             paths = _contents(disk, top, limit, keep, skipped, skips_git)
             if paths is None:
-                is_whole = False
+                is_whole &= top not in plan.open_folders
                 continue
             keeps.update(dict.fromkeys(paths, keep))
             listable.update(filter(disk.is_folder, paths))
@@ -44,6 +48,18 @@ def sweep(
     return Sweep(
         keeps, {f: names for f, names in listings.items() if len(names) <= _MAX_LISTED}, is_whole
     )
+
+
+def mentioned_folders(verdict: Verdict, here: str) -> list[str]:
+    """In `grep -rl x /srv | xargs sed -i ...`, only an argument tells where the files are."""
+    folders: dict[str, None] = {}
+    for command in verdict.commands:
+        for argument in filter(None, command.arguments):
+            if os.path.exists(path := os.path.join(command.folder or here, argument)):
+                path = os.path.realpath(path)
+                folders[path if os.path.isdir(path) else parent_of(path)] = None
+    plain = [f for f in folders if not any(is_within(f, place) for place in _NO_FILES)]
+    return plain[:_MAX_MENTIONED]
 
 
 def _contents(
