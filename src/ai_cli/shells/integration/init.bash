@@ -28,6 +28,7 @@ function __ai_serve {
     command ai "$@"
     return
   fi
+  __ai_unfinished=$__ai_folder
   AI_CLI_CALLER=$__ai_folder command ai "$@" && __ai_status=0 || __ai_status=$?
   while [[ -s $__ai_folder/order ]]; do
     __ai_obey
@@ -42,6 +43,7 @@ function __ai_open {
 }
 
 function __ai_close {
+  __ai_unfinished=
   command rm -rf -- "$__ai_folder"
 }
 
@@ -122,7 +124,7 @@ function __ai_hotkey {
 function __ai_prompt {
   local __ai_status=$? __ai_number='\#'
   if [[ ${__ai_unfinished-} ]]; then
-    # Ctrl+C ended `ai` together with the command that it was running.
+    # Ctrl+C cut the function short, and the program may still be waiting to hear from it.
     local __ai_folder=$__ai_unfinished
     __ai_report $((__ai_status ? __ai_status : 130)) || :
     __ai_close

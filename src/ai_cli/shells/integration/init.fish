@@ -8,6 +8,7 @@ function ai --no-scope-shadowing --description 'Turn plain words into shell comm
         command ai $argv
         return
     end
+    set -g __ai_unfinished $__ai_folder
     AI_CLI_CALLER=$__ai_folder command ai $argv
     set -l __ai_status $status
     while test -s $__ai_folder/order
@@ -15,6 +16,7 @@ function ai --no-scope-shadowing --description 'Turn plain words into shell comm
         __ai_report $__ai_folder $status
         set __ai_status $status
     end
+    set -e -g __ai_unfinished
     command rm -rf -- $__ai_folder
     return $__ai_status
 end
@@ -150,7 +152,7 @@ end
 function __ai_postexec --on-event fish_postexec
     set -l result $status
     if set -q __ai_unfinished
-        # Ctrl+C ended `ai` together with the command that it was running.
+        # Ctrl+C cut the function short, and the program may still be waiting to hear from it.
         set -l folder $__ai_unfinished
         __ai_report $folder 130
         command rm -rf -- $folder

@@ -17,20 +17,41 @@ $null = New-Module -Name ai-cli -ArgumentList { Invoke-Expression $args[0] } -Sc
         if ($dashes -gt 0) {
             $words = @($words | Select-Object -First ($dashes - 1)) + '--' + @($words | Select-Object -Skip ($dashes - 1))
         }
-        if ($MyInvocation.ExpectingInput -or -not (Test-WritesToHost $call)) {
-            # Only PowerShell itself can join a program to a pipeline or catch its output.
-            $folder = Open-Folder
-            $quoted = for ($i = 0; $i -lt $words.Count; $i++) { "`"`$(`$words[$i])`"" }
-            $feed = if ($MyInvocation.ExpectingInput) { $fed = @($input); '$fed | ' }
-            try {
-                $env:AI_CLI_CALLER = $folder
-                Invoke-Expression "$feed& (Find-Program) $quoted"
-            } finally {
-                $env:AI_CLI_CALLER = $null
-                Close-Folder $folder
-            }
-            return
+        if ($MyInvocation.ExpectingInput) {
+            Invoke-InPipeline $words '$lines | ' @($input)
+        } elseif (Test-WritesToHost $call) {
+            Invoke-OnHost $words
+        } else {
+            Invoke-InPipeline $words
         }
+        if ($global:LASTEXITCODE) {
+            # For $? and &&. The public way needs a cmdlet's parameters, which would take words such as -v.
+            try {
+                $hidden = [Reflection.BindingFlags]'NonPublic, Instance'
+                $owner = $ExecutionContext.GetType().GetField('_context', $hidden).GetValue($ExecutionContext)
+                foreach ($name in 'CurrentCommandProcessor', 'CommandRuntime', 'PipelineProcessor') {
+                    $owner = $owner.GetType().GetProperty($name, $hidden).GetValue($owner)
+                }
+                $owner.GetType().GetProperty('ExecutionFailed', $hidden).SetValue($owner, $true)
+            } catch {}
+        }
+    }
+
+    # Only PowerShell itself can join a program to a pipeline or catch its output.
+    function Invoke-InPipeline($words, $feed, $lines) {
+        # It expands patterns in any argument that is not written in quotes.
+        $quoted = for ($i = 0; $i -lt $words.Count; $i++) { "`"`$(`$words[$i])`"" }
+        $folder = Open-Folder
+        try {
+            $env:AI_CLI_CALLER = $folder
+            Invoke-Expression "$feed& (Find-Program) $quoted"
+        } finally {
+            Remove-Item env:AI_CLI_CALLER
+            Close-Folder $folder
+        }
+    }
+
+    function Invoke-OnHost($words) {
         $folder = Open-Folder 'watcher', $PID
         $process = $null
         try {

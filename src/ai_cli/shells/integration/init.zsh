@@ -8,6 +8,7 @@ function ai {
     command ai "$@"
     return
   fi
+  typeset -g __ai_unfinished="$__ai_folder"
   AI_CLI_CALLER="$__ai_folder" command ai "$@" && __ai_status=0 || __ai_status=$?
   while [[ -s "$__ai_folder/order" ]]; do
     __ai_obey
@@ -24,6 +25,7 @@ function __ai_open {
 }
 
 function __ai_close {
+  typeset -g __ai_unfinished=
   command rm -rf -- "$__ai_folder"
 }
 
@@ -122,7 +124,7 @@ function __ai_preexec {
 function __ai_precmd {
   local __ai_status=$? __ai_command
   if [[ -n "${__ai_unfinished-}" ]]; then
-    # Ctrl+C or Ctrl+Z ended `ai` together with the command that it was running.
+    # Ctrl+C or Ctrl+Z cut the function short, and the program may still be waiting for it.
     local __ai_folder="$__ai_unfinished"
     __ai_report $(( __ai_status == 130 ? 130 : 148 )) || :
     __ai_close
