@@ -22,14 +22,13 @@ from ai_cli.backends.local.backend import LocalBackend
 from ai_cli.config import settings
 from ai_cli.system.http import Http
 
-# None of them is so like an example that the model goes unasked.
 REQUESTS = (
-    "find python files larger than 10MB that changed this week",
-    "count the blank lines in all python files",
-    "show which user's process listens on udp port 8080",
-    "compress the docs folder into a bzip2 archive",
-    "list the five smallest folders here",
-    "search for TODO in files that changed today",
+    "find all files larger than 10MB",
+    "count the lines in all python files",
+    "show which process listens on port 8080",
+    "compress the docs folder into an archive",
+    "list the five biggest folders here",
+    "search for TODO in every file",
 )
 # `ai`, writing the bodies of its chat requests, one a line, to the file that it is given first.
 RECORDING_AI = """

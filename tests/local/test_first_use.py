@@ -33,7 +33,7 @@ def models_of(user):
 
 @pytest.mark.usefixtures("first_choice")
 def test_a_new_user_gets_a_command_and_runs_it(user, hub):
-    terminal = user.spawn("kindly reveal how much disk space is free").see("Download it?")
+    terminal = user.spawn("show how much disk space is free").see("Download it?")
     assert f"{FIRST} (1.1 GB)" in terminal.shown
     assert not hub.requests
     terminal.send("y")
@@ -49,7 +49,7 @@ def test_a_new_user_gets_a_command_and_runs_it(user, hub):
     assert [file.name for file in models_of(user)] == [FILE]
 
     asked, (server,) = len(hub.requests), servers_of(user)
-    again = user.run("--print", "kindly enumerate the files", PYTHONPROFILEIMPORTTIME="1")
+    again = user.run("--print", "list files", PYTHONPROFILEIMPORTTIME="1")
     assert again.returncode == 0
     assert again.stdout.strip()
     assert (len(hub.requests), servers_of(user)) == (asked, [server])

@@ -24,7 +24,7 @@ def _model(user, local_model):
 
 
 def ask(user, *flags):
-    result = user.run("--print", *flags, "list the files that zanzibar left behind")
+    result = user.run("--print", *flags, "list the files named zanzibar")
     assert result.returncode == 0, result.stderr
     assert result.stdout.strip()
     return result
@@ -117,7 +117,7 @@ def test_ctrl_c_ends_the_reply_and_keeps_the_server(user):
 
 
 def test_ctrl_c_while_it_loads_leaves_nothing_running(user):
-    terminal = user.spawn("list the files that zanzibar left behind")
+    terminal = user.spawn("list files")
     (server,) = wait_until(lambda: servers_of(user))
     server.send_signal(signal.SIGSTOP)
     terminal.sendintr()

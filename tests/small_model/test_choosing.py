@@ -73,28 +73,15 @@ def test_a_sure_command_takes_one_call_and_is_described(ask):
     assert proposal.description.endswith(" of var/worker.log.")
 
 
-def test_an_example_that_says_just_the_same_needs_no_model(ask):
-    model = Replies(("true", SURE))
+def test_an_example_that_says_just_the_same_beats_a_doubtful_reply(ask):
+    model = Replies(("wc -l var/worker.log", UNSURE))
     (proposal,) = ask(model, goal="count the errors in the worker log").proposals
-    assert (proposal.command, model.queries) == ("grep -ci error var/worker.log", [])
+    assert proposal.command == "grep -ci error var/worker.log"
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "delete the png files that are corrupt",
-        "don't delete the png files",
-        "delete the png files except 'logo'",
-        "delete the png files \u9664\u4e86\u6807\u5fd7",
-        "delete 3 png files",
-    ],
-)
-def test_a_word_that_the_example_lacks_goes_to_the_model(ask, words):
-    model = Replies(("true", SURE))
-    ask(model, goal="delete the png files")
-    assert not model.queries
-    ask(model, goal=words)
-    assert model.queries
+def test_no_example_is_offered_when_the_model_fails(ask):
+    with pytest.raises(BadReply):
+        ask(Replies(("grep", CUT_OFF)), goal="count the errors in the worker log")
 
 
 def test_a_deletion_that_nobody_asked_for_loses(ask):

@@ -78,6 +78,22 @@ def test_examples_suit_the_machine(tmp_path, shell, toolset, start):
     assert all(word in command for word in ("cat", "dog", "poem.txt"))
 
 
+@pytest.mark.parametrize(
+    ("words", "is_exact"),
+    [
+        ("delete the png files", True),
+        ("delete the png files that are corrupt", False),
+        ("don't delete the png files", False),
+        ("delete the png files except 'logo'", False),
+        ("delete the png files \u9664\u4e86\u6807\u5fd7", False),
+        ("delete 3 png files", False),
+    ],
+)
+def test_an_example_is_exact_only_if_no_word_is_left_over(tmp_path, words, is_exact):
+    details = details_of(words, str(tmp_path), str)
+    assert next(best_matches(details, examples_for("bash", "GNU"), bool)).is_exact is is_exact
+
+
 def test_an_example_needs_all_of_its_programs():
     usable = usable_here(FACTS)
     assert usable("cd x && ls | sort")

@@ -27,10 +27,10 @@ Inspector = Callable[[str, str, Facts], tuple[Verdict, Sequence[str]]]
 
 _MATCHES = 3
 _LEAST_LIKENESS = 0.35
-_SHARE_OF_BEST = 0.75
+_SHARE_OF_BEST = 0.85
 _FIRST_EXAMPLES = 2
 # Below these chances of being right, the model is asked again, and alternatives are shown.
-_WORTH_A_RIVAL = 0.45
+_WORTH_A_RIVAL = 0.25
 _SURE_ENOUGH = 0.6
 _ALTERNATIVES = 2
 _TEMPERATURES = (0.8, 1.2)
@@ -81,12 +81,7 @@ class SmallModelProposer:
         prompt = Prompt(situation, thread, details, self._instructions)
         is_plain = thread.stands_alone and not (self._instructions or situation.habits)
         # An example knows nothing of what was said before, of the input or of the user's ways.
-        if is_plain:
-            candidates.add_examples()
-        is_settled = any(
-            found.signs.exact and not found.signs.faulty for _, found in candidates.ranked()[:1]
-        )
-        usage = Usage() if is_settled else self._search(prompt, matches, candidates)
+        usage = self._search(prompt, matches, candidates, examples_compete=is_plain)
         ranked = candidates.ranked()
         debug.log("candidates", json.dumps([(found.command, found.signs) for _, found in ranked]))
         (chance, best), *others = ranked
@@ -102,7 +97,14 @@ class SmallModelProposer:
         )
         return Proposed(Commands((proposal,)), Completion(best.command, usage))
 
-    def _search(self, prompt: Prompt, matches: Sequence[Match], candidates: Candidates) -> Usage:
+    def _search(
+        self,
+        prompt: Prompt,
+        matches: Sequence[Match],
+        candidates: Candidates,
+        *,
+        examples_compete: bool,
+    ) -> Usage:
         """Asks until there is a candidate, and twice if the first is doubtful."""
         usage = Usage()
         failure = BadReply("The model has no other command for this.", "Try other words.")
@@ -115,6 +117,9 @@ class SmallModelProposer:
                 candidates.add_written(checked_command(completion.text.strip()), completion.tokens)
             except BadReply as error:
                 failure = error
+            else:
+                if examples_compete:
+                    candidates.add_examples()
 
         ask(prompt.query(_close(matches[:_FIRST_EXAMPLES])))
         ranked = candidates.ranked()
