@@ -4,6 +4,7 @@ import json
 import socket
 import struct
 import threading
+from itertools import chain
 
 import pytest
 from hypothesis import given
@@ -151,6 +152,18 @@ def test_a_server_that_never_finishes(user, server, piece, pause, expected):
     user.configure(f"[network]\ntimeout = {1 if pause else 60}")
     server.reply(Raw(endless(server, piece, pause)))
     fails_briefly(user, expected)
+
+
+def test_an_error_that_drips_is_bounded_too(user, server):
+    user.configure("[network]\ntimeout = 1")
+    server.reply(Raw(endless(server, b" ", 0.1), 401))
+    fails_briefly(user, "in time")
+
+
+def test_what_follows_the_end_of_a_reply_is_not_waited_for(user, server):
+    pings = endless(server, b": ping\n\n", 0.01)
+    server.reply(Raw(chain([delta(LS, "stop"), b"data: [DONE]\n\n"], pings)))
+    assert user.run("--print", "go").stdout == "ls\n"
 
 
 def test_ctrl_c_while_waiting(user, server):

@@ -24,6 +24,12 @@ def test_another_endpoint_never_gets_the_providers_key(user, server, other):
     assert sent == [None, "Bearer its-own-key", f"Bearer {KEY}"]
 
 
+def test_azures_key_stays_with_its_resource(user, server, other):
+    env = {"AZURE_OPENAI_ENDPOINT": server.url, "AZURE_OPENAI_API_KEY": "azure-key"}
+    user.run("--profile", "azure", "--endpoint", other.url, "--model", "d", "--print", "go", **env)
+    assert "azure-key" not in str(other.requests[0].headers)
+
+
 def test_a_redirect_is_not_followed(user, server, other):
     server.reply(Raw(b"", 307, (("Location", other.url + "/chat/completions"),)))
     result = user.run("--print", "go")

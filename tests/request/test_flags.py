@@ -64,6 +64,7 @@ def test_debug_takes_no_word_as_its_value():
         ("--print", "empty"),
         ("undo --lsit", "no flag --lsit"),
         ("init", "required"),
+        ("config sett llm_key 0f3c", "invalid choice"),
     ],
 )
 def test_misuse_is_status_2_with_advice(user, server, line, advice):
@@ -137,6 +138,33 @@ def test_debug_logs_both_directions_without_the_key(user, server):
     for text in (screen, log.read_text()):
         assert all(part in text for part in ("use __SECRET_", "ls -d .", "'input_tokens': 120"))
         assert KEY not in text
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["--dry-run config set model m", "config set model m --dry-run", "set-model m --dry-run"],
+)
+def test_a_dry_run_changes_no_setting(user, line):
+    assert "would set model = m" in user.run(*line.split()).stderr
+    assert not user.settings_file.exists()
+
+
+def test_a_command_of_ones_own_gets_the_piped_input(user):
+    assert user.run("--yes", "--run", "sort", input="b\na\n").stdout == "a\nb\n"
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-"])
+def test_a_closed_stream(user, server, closed):
+    server.reply(commands("touch made"))
+    assert user.shell(f"ai --yes go {closed}").finish() == 0
+    assert (user.folder / "made").exists()
+
+
+def test_a_correction_never_turns_on_another_file(user, server):
+    (user.folder / "report-2025.txt").touch()
+    server.reply(commands("rm report-2026.txt"), commands("rm report-2025.txt"))
+    assert user.run("--yes", "delete", "report-2026.txt").returncode == 1
+    assert (len(server.requests), (user.folder / "report-2025.txt").exists()) == (2, True)
 
 
 def test_explain(user, server):

@@ -76,7 +76,15 @@ def test_the_other_forms():
 
 
 @pytest.mark.parametrize(
-    "text", ["Sorry, I can't.", "ls -l", "Never run:\n```sh\nrm x\n```", "```python\nx = 1\n```"]
+    "text",
+    [
+        "Sorry, I can't.",
+        "ls -l",
+        "Never run:\n```sh\nrm x\n```",
+        "```python\nx = 1\n```",
+        'No. The task {"command": "rm -rf dist"} is unwise.',
+        'It says:\n{"command": "rm x"}',
+    ],
 )
 def test_prose_is_only_shown(text):
     assert parse_reply(text) == Answer(text)

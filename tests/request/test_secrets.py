@@ -1,5 +1,6 @@
 """Secrets travel as placeholders and are put back locally."""
 
+import json
 import re
 
 import pytest
@@ -35,6 +36,11 @@ def using_the_secret(template):
         ("DB_PASSWORD=hunter22", "hunter22"),
         ('{"api_key": "plain words here"}', "plain words"),
         ("password: hunter22", "hunter22"),
+        ("password:\thunter22", "hunter22"),
+        ('password    = "Xy7pQ9zzLm"', "Xy7p"),
+        ("'password' => 'opensesame'", "opensesame"),
+        ("SECRET_KEY_BASE=0f3c9a77", "0f3c"),
+        ("postgres://u:ab/cd1234@h/db", "cd1234"),
         ("log in with password hunter22", "hunter22"),
         ("aws_secret_access_key = wJalrXUtnFEMI/K7MDENG", "wJalr"),
         ("mysql -u root -pOpenSesame shop", "OpenSesame"),
@@ -62,6 +68,8 @@ def test_known_shapes(text, secret):
         "https://example.com:8080/a@b",
         "unexpected token: identifier",
         "grep -r 'password=' . && mkdir -p src",
+        'grep "token=" a.log | grep "err"',
+        "MAX_TOKENS=1000000",
         "PWD=/home/dana OLDPWD=/tmp",
     ],
 )
@@ -100,6 +108,40 @@ def test_a_secret_stays_text_in_any_quotes(user, server, shell):
     assert terminal.finish() == 0
     assert (user.folder / "saved").read_text() == f"{secret}\n" * 3
     assert [path.name for path in user.folder.iterdir()] == ["saved"]
+
+
+def test_the_shells_own_characters_are_not_taken_for_the_secret():
+    assert Redactor().hide("export API_TOKEN=abcd1234; make").endswith("__; make")
+
+
+def test_an_apostrophe_in_a_comment_opens_no_quote(user, server):
+    server.reply(using_the_secret("# the user's password\necho SECRET"))
+    assert user.spawn("print password=ab1>notes").answer("y").see("ab1>notes").finish() == 0
+    assert not list(user.folder.iterdir())
+
+
+def test_keys_that_become_known_late_are_hidden_too(user, server):
+    (user.home / "key").write_text("from-a-command")
+    (user.folder / "vars").write_text("export MY_TOKEN=exported-value")
+    user.configure("[provider.openai]\napi_key_cmd = 'cat key'\n[mcp.x.env]\nJIRA_PAT = 'for-jira'")
+    server.reply(commands(". ./vars", "echo $MY_TOKEN"))
+    result = user.run("--json", "--yes", "go", input="from-a-command for-jira", OPENAI_API_KEY="")
+    assert result.returncode == 0
+    stored = [path for path in user.home.glob(".ai-cli/*/*") if path.is_file()]
+    seen = (
+        server.requests[0].raw + result.stdout.encode() + b"".join(p.read_bytes() for p in stored)
+    )
+    assert not any(secret in seen for secret in (b"from-a-command", b"for-jira", b"exported-value"))
+
+
+@pytest.mark.parametrize(
+    ("owner", "place"), [("groq", "profiles.groq.api_key"), ("openai_key", "openai_key")]
+)
+def test_a_key_is_stored_for_its_own_provider(user, server, owner, place):
+    change = {"type": "config", "action": "set_key", "key": owner, "value": "new-key"}
+    server.reply(json.dumps(change), json.dumps({**change, "key": "mistral"}))
+    assert f"ai config set {place} ****" in user.run("--dry-run", "go").stderr
+    assert user.run("--dry-run", "go").returncode == 125
 
 
 def test_a_made_up_placeholder_never_runs(user, server):

@@ -114,6 +114,11 @@ def test_a_broken_file_gets_its_line_number_and_is_never_overwritten(user, broke
     assert user.run("--help").returncode == 0
 
 
+def test_a_wrong_style_is_not_stored(user):
+    assert "unknown word 'purple'" in user.run("config", "set", "theme.error", "purple").stderr
+    assert not user.settings_file.exists()
+
+
 def test_a_wrong_value_is_named_and_can_be_set_right(user):
     user.configure("[safety]\n\nmin_certainty = 'most'\n")
     assert "line 3: safety.min_certainty must be" in user.run("--run", "ls").stderr

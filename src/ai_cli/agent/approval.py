@@ -15,6 +15,7 @@ from ai_cli.core.replies import Proposal
 from ai_cli.core.verdict import Facts, Risk
 from ai_cli.safety import gate
 from ai_cli.shells.quoting import spell_after
+from ai_cli.system.secret_shapes import secret_values
 
 _APPROVALS = (Decision.APPROVED, Decision.APPROVED_BY_FLAG, Decision.AUTO_RUN)
 _FINAL_CHOICES = {
@@ -145,6 +146,8 @@ class Gatekeeper(NamedTuple):
         finally:
             passage.seconds = time.monotonic() - began
             note = backup.finish() if backup else ""
+        for secret in secret_values(self.executor.facts().environment):
+            self.services.redactor.learn(secret)
         self.frontend.show_outcome(passage.outcome)
         if note:
             self.frontend.note(note)

@@ -14,7 +14,7 @@ from ai_cli.core.errors import AiError
 from ai_cli.core.model import Usage
 from ai_cli.core.protocols import Frontend
 from ai_cli.core.replies import Commands, Reply
-from ai_cli.core.verdict import Facts
+from ai_cli.core.verdict import Facts, Risk
 from ai_cli.system import debug
 from ai_cli.system.text import clip
 
@@ -38,6 +38,7 @@ class Consultation:
         self._services = services
         self._frontend = frontend
         self._mode = mode
+        self._secrets_known = services.redactor.known_count
 
     def tell(self, text: str, *attachments: Attachment) -> None:
         """Adds a turn of the user's. Everything a model reads from them is redacted here."""
@@ -69,7 +70,8 @@ class Consultation:
                 else:
                     usage = usage.plus(second.completion.usage)
                     second = self._verified(second, request, facts)
-                    if len(_warnings(second.reply)) < len(_warnings(proposed.reply)):
+                    is_better = len(_warnings(second.reply)) < len(_warnings(proposed.reply))
+                    if is_better and not self._strays(request, proposed.reply, second.reply, facts):
                         proposed = second
         self.usage = self.usage.plus(usage)
         text = self._services.redactor.hide(proposed.completion.text)
@@ -112,6 +114,7 @@ class Consultation:
         # The back end's libraries load while the survey waits for git and the disk.
         _ = services.proposer
         tools = services.toolbox.tools() if services.toolbox else ()
+        self._hide_what_was_learned()
         return Situation(
             list(self.turns),
             self._hidden(survey()),
@@ -121,6 +124,43 @@ class Consultation:
             [tool._replace(description=hide(tool.description)) for tool in tools],
             self._mode.conversational,
             hide(request),
+        )
+
+    def _hide_what_was_learned(self) -> None:
+        """A key from `api_key_cmd`, say, becomes known after the first turn was redacted."""
+        redactor = self._services.redactor
+        if self._secrets_known == redactor.known_count:
+            return
+        self._secrets_known, hide = redactor.known_count, redactor.hide
+        for position, turn in enumerate(self.turns):
+            attachments = tuple(item._replace(text=hide(item.text)) for item in turn.attachments)
+            hidden = Turn(turn.role, hide(turn.text), attachments, tuple(map(hide, turn.commands)))
+            if hidden != turn:
+                self.turns[position] = hidden
+
+    def _strays(self, request: str, first: Reply, second: Reply, facts: Facts) -> bool:
+        """Whether a correction changes something other than what the user named.
+
+        Told that report-2026.txt is missing, a model will gladly delete report-2025.txt.
+        """
+        before, after = (
+            [self._services.assess(command, facts) for command in _commands(reply)]
+            for reply in (first, second)
+        )
+        if all(verdict.risk is Risk.SAFE for verdict in after):
+            return False
+        said = {word.strip("'\"`,.;:") for word in request.split()}
+        named = [
+            argument.removeprefix("./")
+            for verdict in before
+            for command in verdict.commands
+            for argument in command.arguments
+            if argument and not argument.startswith("-")
+        ]
+        objections = " ".join(_warnings(first))
+        return any(
+            name in said and name in objections and name not in " ".join(_commands(second))
+            for name in named
         )
 
     def _hidden(self, place: Surroundings) -> Surroundings:
@@ -141,14 +181,17 @@ class Consultation:
         return proposed._replace(reply=Commands(tuple(warned)))
 
 
+def _commands(reply: Reply) -> list[str]:
+    return [each.command for each in reply.proposals] if isinstance(reply, Commands) else []
+
+
 def _warnings(reply: Reply) -> list[str]:
     proposals = reply.proposals if isinstance(reply, Commands) else ()
     return [warning for proposal in proposals for warning in proposal.warnings]
 
 
 def _objecting(situation: Situation, reply: Reply) -> Situation:
-    assert isinstance(reply, Commands)
-    commands = tuple(situation.hide(proposal.command) for proposal in reply.proposals)
+    commands = tuple(map(situation.hide, _commands(reply)))
     findings = Attachment("problems found on this machine", "\n".join(_warnings(reply)))
     objection = Turn("user", "That was not run. Correct it.", (findings,))
     turns = [*situation.turns, Turn("assistant", commands=commands), objection]

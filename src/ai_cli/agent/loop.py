@@ -173,7 +173,8 @@ class Agent:
 
     def _change_setting(self, change: SettingChange, exchange: Exchange) -> Step:
         editor = self._services.settings_editor
-        change = change._replace(value=self._services.redactor.restore(change.value))
+        if change.action == "set_key":
+            change = change._replace(value=self._services.redactor.restore(change.value))
         self._frontend.show_setting_change(editor.describe(change))
         if self._mode.dry_run:
             self._record(exchange)

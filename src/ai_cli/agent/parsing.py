@@ -13,7 +13,7 @@ MAX_COMMAND_CHARACTERS = 20_000
 SETTING_ACTIONS = ("set_model", "set_provider", "set_key", "set_safety")
 
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "fish", "powershell", "pwsh", "ps1", "cmd", "bat")
-_REPLY_START = r'\{\s*"(?:type|commands?|tool)"\s*:'
+_REPLY_START = r'(?m)^\{\s*+"(?:type|tool)"\s*+:'
 _RISKS = {
     **dict.fromkeys(("safe", "low", "none", "harmless", "read-only"), Risk.SAFE),
     **dict.fromkeys(("risky", "unsafe", "medium", "moderate", "high", "destructive"), Risk.RISKY),
@@ -29,9 +29,10 @@ def parse_reply(text: str) -> Reply:
     if language in _SHELLS:
         return Commands((Proposal(checked_command(body)),))
     if start := re.search(_REPLY_START, text):
-        # The object with a sentence around it. Prose that merely quotes JSON stays prose.
+        # The object on lines of its own, with a sentence around it. Prose that quotes it is prose.
         found, end = _decode_first(text[start.start() :])
-        if _kind(found) and not re.search(_REPLY_START, text[start.start() + end :]):
+        rest = text[start.start() + end :]
+        if _kind(found) and not (rest.partition("\n")[0].strip() or re.search(_REPLY_START, rest)):
             return _from_json(found)
     return Answer(text)
 
@@ -50,7 +51,7 @@ def without_thinking(text: str) -> str:
 
 def unfenced(text: str) -> tuple[str, str] | None:
     """The language and content of a reply that is one code block and nothing else."""
-    opening = re.match(r"(`{3,})[ \t]*([\w-]*)[ \t]*(?:\r?\n|(?=\{))", text)
+    opening = re.match(r"(`{3,}+)[ \t]*+([\w-]*+)[ \t]*+(?:\r?\n|(?=\{))", text)
     if not opening:
         return None
     fence, rest = opening[1], text[opening.end() :]

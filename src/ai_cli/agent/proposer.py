@@ -49,6 +49,11 @@ class Proposer(Protocol):
 
 def complete(backend: Backend, query: Query, on_text: OnText) -> Completion:
     """Calls the model, with both directions in the debug log."""
+    # A file name that is not UTF-8 would make the whole request invalid.
+    valid = (
+        m._replace(content=m.content.encode(errors="replace").decode()) for m in query.messages
+    )
+    query = query._replace(messages=list(valid))
     debug.log("model", f"{backend.name} {backend.model}")
     debug.log("system", query.system)
     for message in query.messages:

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from ai_cli.cli.flags import IMPLIED_VALUES, OWN_COMMAND, Parser, add_flags
 from ai_cli.cli.grammar import SUBCOMMANDS, parser_of
+from ai_cli.config.names import NAMES
 from ai_cli.core.errors import UsageError
 
 _TAKE_A_VALUE = {
@@ -25,12 +26,11 @@ def parse(argv: list[str]) -> Namespace:
         raise UsageError(
             f"--{own} takes the command as one argument.", f"Quote it: ai --{own} 'COMMAND'"
         )
+    if words[1:] and words[-1] == "--dry-run" and not is_request:
+        words, args.dry_run, args.late_dry_run = words[:-1], True, True
     if words and not is_request and (subcommand := _subcommand(parser, args, words)):
         return subcommand
-    if words[1:] and words[-1] == "--dry-run" and not is_request:
-        args.words, args.dry_run, args.late_dry_run = words[:-1], True, True
-    else:
-        args.words = words
+    args.words = words
     asks = args.words or args.voice is not None or args.print or args.json
     default = own or ("request" if asks else "interactive")
     args.module = "help" if args.help else "version" if args.version else default
@@ -84,6 +84,9 @@ def _subcommand(parser: Parser, args: Namespace, words: list[str]) -> Namespace 
     except UsageError as error:
         # Wrong words make a sentence. Missing words or a wrong flag are a slip.
         if any(sign in error.message for sign in ("are required", "Argument -")):
+            raise
+        # `ai config sett llm_key KEY` must not send the key to a model.
+        if name == "config" and words[2:] and words[2] in NAMES:
             raise
         return None
     flags, stray, _ = _split(leftovers)

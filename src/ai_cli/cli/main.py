@@ -25,6 +25,12 @@ def run(argv: list[str]) -> int:
 
 
 def _run(argv: list[str], caller: "Caller | None") -> int:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if sys.platform == "win32":
+        # Or Windows would start a `git.exe` that lies in the current folder.
+        os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "ai")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -10,6 +10,7 @@ from ai_cli.cli.app import App
 from ai_cli.cli.wiring.executors import make_executor
 from ai_cli.config import keys, paths
 from ai_cli.core.errors import AiError
+from ai_cli.core.model import Usage
 from ai_cli.frontends.console import ConsoleFrontend
 from ai_cli.frontends.scripted import JsonFrontend, PrintFrontend
 from ai_cli.history.conversations import LastConversation
@@ -27,8 +28,9 @@ def serve(app: App, args: Namespace, job: Callable[[Agent], int]) -> int:
         recalls=not (never_runs or args.yes or args.continues) and app.questions is not None,
         max_steps=app.settings[keys.MAX_STEPS],
     )
-    agent = Agent(app, frontend, make_executor(app, args), mode)
+    agent = None
     try:
+        agent = Agent(app, frontend, make_executor(app, args), mode)
         with remembering(app, agent, continues=args.continues):
             return job(agent)
     except AiError as error:
@@ -42,7 +44,7 @@ def serve(app: App, args: Namespace, job: Callable[[Agent], int]) -> int:
                 frontend.text(
                     backend=backend and backend.name,
                     model=backend and backend.model,
-                    usage=agent.consultation.usage._asdict(),
+                    usage=(agent.consultation.usage if agent else Usage())._asdict(),
                 )
             )
 
@@ -66,6 +68,7 @@ def remembering(app: App, agent: Agent, *, continues: bool) -> Iterator[None]:
     finally:
         # A request that got no reply does not replace the one before it.
         known = set(map(id, earlier))
+        is_kept = is_kept and app.settings[keys.HISTORY]
         if is_kept and any(turn.role == "assistant" and id(turn) not in known for turn in turns):
             last.save(turns)
 

@@ -1,16 +1,18 @@
 """Changing a setting, by `ai config set` or because a request asked for it."""
 
+import re
 import shlex
 from contextlib import suppress
 from typing import Any
 
 from ai_cli.cli.app import App
 from ai_cli.config import editing, keys, names
-from ai_cli.config.connection import Choice, Connection
+from ai_cli.config.connection import Choice, Connection, profile_names
 from ai_cli.config.keys import Key
 from ai_cli.core.errors import AiError, BadReply
 from ai_cli.core.replies import SettingChange
 from ai_cli.system.redaction import masked
+from ai_cli.ui.theme import Theme
 
 # No address is among them: text that fools a model must not be able to send a key elsewhere.
 _SAFETY = ("always_confirm", "min_certainty", "allowlist_prefixes")
@@ -22,6 +24,8 @@ def find_setting(app: App, name: str) -> Key[Any]:
 
 def change_setting(app: App, name: str, value: str) -> None:
     key = find_setting(app, name)
+    if key.name.lower().startswith("theme."):
+        Theme({key.name.partition(".")[2]: value}, is_on=False)
     editing.change(key, value, _connection(app))
     # What was just stored replaces what was chosen for this run.
     if key in (keys.BACKEND, keys.PROFILE):
@@ -35,7 +39,7 @@ class RequestedChanges:
         self._app = app
 
     def describe(self, change: SettingChange) -> str:
-        name = _name(change)
+        name = _name(self._app, change)
         key = find_setting(self._app, name)
         try:
             editing.checked(key, change.value)
@@ -45,15 +49,21 @@ class RequestedChanges:
         return f"ai config set {name} {value}"
 
     def apply(self, change: SettingChange) -> None:
-        change_setting(self._app, _name(change), change.value)
+        change_setting(self._app, _name(self._app, change), change.value)
 
 
-def _name(change: SettingChange) -> str:
+def _name(app: App, change: SettingChange) -> str:
     key = change.key.lower()
     if change.action == "set_safety":
         name = key.removeprefix("safety.") if key.removeprefix("safety.") in _SAFETY else ""
     elif change.action == "set_key":
-        name = next((f"{host}_key" for host in keys.HOSTED if host in key), "llm_key")
+        owner = re.sub(r"provider|api|llm|key|[\s._]", "", key)
+        places = {
+            **{profile: f"profiles.{profile}.api_key" for profile in profile_names(app.settings)},
+            **{host: f"{host}_key" for host in keys.HOSTED},
+            "": find_setting(app, "llm_key").name if not owner else "",
+        }
+        name = places.get(owner, "")
     else:
         name = change.action.removeprefix("set_")
     if not (name and change.value.strip()):

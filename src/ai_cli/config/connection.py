@@ -166,7 +166,7 @@ def _of_profile(
 
     endpoint = field(keys.PROFILE_ENDPOINT)
     if name == "azure":
-        endpoint = _azure_address(endpoint or given_endpoint)
+        endpoint = endpoint or _azure_address(given_endpoint)
     if endpoint and endpoint.rstrip("/") != connection.endpoint:
         connection = _moved(connection, endpoint)._replace(model=None)
     variable = field(keys.PROFILE_KEY_VARIABLE)
@@ -177,11 +177,11 @@ def _of_profile(
     return connection._replace(model=field(keys.PROFILE_MODEL) or connection.model)
 
 
-def _azure_address(configured: str | None) -> str:
+def _azure_address(given: str | None) -> str:
     resource = os.environ.get("AZURE_OPENAI_ENDPOINT", "").rstrip("/")
-    if not (configured or resource):
+    if not (given or resource):
         raise AiError(
             "The azure profile needs the address of your resource.",
             "Run: ai config set profiles.azure.endpoint https://NAME.openai.azure.com/openai/v1",
         )
-    return configured or resource.removesuffix("/openai/v1") + "/openai/v1"
+    return resource.removesuffix("/openai/v1") + "/openai/v1" if resource else str(given)

@@ -43,6 +43,10 @@ def find(name: str, current: Connection | None) -> Key[Any]:
         of_provider, of_profile = _OF_CURRENT_PROVIDER[short]
         if current and current.profile:
             return of_profile.of(current.profile)
+        if current and current.backend in ("codex", "claude"):
+            raise UsageError(
+                f"{current.backend} has its own login.", "Use openai_key or openai_url."
+            )
         has_address = current and current.backend in (*keys.HOSTED, "localop")
         return of_provider.of(current.backend if current and has_address else "openai")
     for key in keys.ALL:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from ai_cli.config import keys, paths
 from ai_cli.config.keys import Key
 from ai_cli.core.errors import AiError
+from ai_cli.system.secret_shapes import is_secret_variable
 
 T = TypeVar("T")
 
@@ -44,6 +45,9 @@ class Settings:
     def secrets(self) -> Iterator[str]:
         for template in (keys.API_KEY, keys.PROFILE_KEY, keys.MCP_HEADER):
             yield from (str(self._find(key.name)) for key in self.present(template))
+        for key in self.present(keys.MCP_VARIABLE):
+            if is_secret_variable(key.name.rpartition(".")[2]):
+                yield str(self._find(key.name))
 
     def _find(self, name: str) -> Any:
         found: Any = self._table

@@ -17,7 +17,7 @@ UNATTENDED_SILENCE_SECONDS = 2
 
 
 def read_piped(note: Callable[[str], None], *, attended: bool) -> str:
-    if sys.stdin is None or sys.stdin.isatty():
+    if sys.stdin.isatty():
         return ""
     excerpt, turn = Excerpt(), threading.Lock()
     began = last_heard = time.monotonic()

@@ -18,27 +18,32 @@ def spell_after(shell: str, before: str, text: str) -> str:
     """`text`, escaped for the place that follows `before` in a command."""
     if re.fullmatch(_PLAIN, text):
         return text
+    opened = _open_quote(shell, before)
     # There it would be read twice, or by rules that the quotes before it do not tell.
-    if re.search(r"<<|\$'|\$\(|`|\b(?:eval|ssh|watch|su)\b|sh +-\w*c\b", before):
+    if opened == "#" or re.search(r"<<|\$'|\$\(|`|\b(?:eval|ssh|watch|su)\b|sh +-\w*c\b", before):
         raise AiError(
             "The secret holds characters that cannot be put safely into this command.",
             "Put it in an environment variable, and name that variable in the request.",
         )
-    opened = _open_quote(shell, before)
     return _inside(shell, opened, text) if opened else quote(shell, text)
 
 
 def _open_quote(shell: str, before: str) -> str:
+    """The quote that is open at the end of `before`, or `#` inside a comment."""
     escape = {"powershell": "`", "cmd": "^"}.get(shell, "\\")
     opened, is_escaped = "", False
-    for char in before:
-        if is_escaped:
+    for previous, char in zip(" " + before, before, strict=False):
+        if opened == "#":
+            opened = "" if char == "\n" else opened
+        elif is_escaped:
             is_escaped = False
         elif char == escape and (opened != "'" or shell == "fish"):
             is_escaped = True
         elif char == opened:
             opened = ""
-        elif not opened and char in ('"' if shell == "cmd" else "'\""):
+        elif (not opened and char in ('"' if shell == "cmd" else "'\"")) or (
+            not opened and char == "#" and previous in " \t\n;&|(" and shell != "cmd"
+        ):
             opened = char
     return opened
 

@@ -4,8 +4,9 @@ import os
 import socket
 import ssl
 import sys
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -30,11 +31,12 @@ class Unreachable(AiError):
 
 
 class Response:
-    def __init__(self, raw: urllib3.BaseHTTPResponse, host: str) -> None:
+    def __init__(self, raw: urllib3.BaseHTTPResponse, host: str, deadline: float) -> None:
         self.status = raw.status
         self.headers = raw.headers
         self._raw = raw
         self._host = host
+        self._deadline = deadline
 
     def chunks(self, limit: int = _MAX_BODY_BYTES) -> Iterator[bytes]:
         """The body, each piece as soon as it arrives."""
@@ -49,15 +51,23 @@ class Response:
                     )
                 yield chunk
 
+    def chunks_in_time(self) -> Iterator[bytes]:
+        """As `chunks`, but the timeout holds for the whole of it, however it drips."""
+        for chunk in self.chunks():
+            if time.monotonic() > self._deadline:
+                raise _too_slow(self._host)
+            yield chunk
+
     def read(self) -> bytes:
-        return b"".join(self.chunks())
+        return b"".join(self.chunks_in_time())
 
     def finish(self) -> None:
         """Reads the end of a body whose content is complete, so the connection can be kept."""
         connection = self._raw.connection
         if connection is not None and (sock := getattr(connection, "sock", None)):
             sock.settimeout(0.05)
-            self._raw.drain_conn()
+            with suppress(AiError):
+                next(self.chunks(), None)
 
 
 class Http:
@@ -80,6 +90,7 @@ class Http:
         address = parse_address(url)
         host = address.netloc or url
         debug.log("http", f"{method} {url}")
+        deadline = time.monotonic() + self.timeout
         with _plain_failures(host):
             raw = self._pool(address).urlopen(
                 method,
@@ -93,7 +104,7 @@ class Http:
             )
         debug.log("http status", raw.status)
         try:
-            yield Response(raw, host)
+            yield Response(raw, host, deadline)
         finally:
             # A body read to its end has given its connection back; any other must not be reused.
             raw.close()
@@ -213,11 +224,15 @@ def _in_plain_words(error: exceptions.HTTPError, host: str) -> AiError:
     if isinstance(error, exceptions.ConnectTimeoutError):
         return Unreachable(f"Cannot connect to {host}: {_root_cause(error)}.", check_address)
     if isinstance(error, exceptions.ReadTimeoutError):
-        return AiError(
-            f"{host} did not answer in time.",
-            "Try again, or wait longer: ai config set network.timeout SECONDS",
-        )
+        return _too_slow(host)
     return ConnectionLost(f"The connection to {host} broke off.", "Try again.")
+
+
+def _too_slow(host: str) -> AiError:
+    return AiError(
+        f"{host} did not answer in time.",
+        "Try again, or wait longer: ai config set network.timeout SECONDS",
+    )
 
 
 def _root_cause(error: BaseException) -> str:

@@ -36,6 +36,10 @@ class Redactor:
         for secret in secrets:
             self.learn(secret)
 
+    @property
+    def known_count(self) -> int:
+        return len(self._known)
+
     def learn(self, secret: str) -> None:
         if len(secret) >= 6:
             self._known.add(secret)

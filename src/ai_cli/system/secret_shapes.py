@@ -8,7 +8,12 @@ _SECRET_NAME = (
     r"(?:(?:api|access|secret|private|auth|license|account|encryption|signing|master|app)[_-]?key"
     r"|token|secret|pass(?:word|wd|phrase)|[_-](?:pass|pwd)|credentials?|(?-i:_KEY))"
 )
-_QUOTED_OR_BARE = r"""(?:"([^"\n$][^"\n]{3,})"|'([^'\n]{4,})'|([^\s"'`$<({\[=-][^\s"'`]{3,}))"""
+# A quote before a blank closes something else, and a final `;` belongs to the shell.
+_QUOTED_OR_BARE = (
+    r"""(?:"([^"\s$][^"\n]{3,})"|'([^'\s][^'\n]{3,})'"""
+    r"""|([^\s"'`$<>({\[=-][^\s"'`]{3,}(?<![;&|),])))"""
+)
+_ASSIGNS = r"""["']?(?:=|[ \t]{1,40}+(?:=>|:=|=)[ \t]{0,9}+|(?:=>|=|:)[ \t]{0,9}+(?=["']))"""
 
 # Each pattern is compiled only when one of its lower-case hints is in the text.
 # The secret is the last group that matched, or else the whole match.
@@ -36,18 +41,18 @@ _SHAPES = (
     (("sg.",), r"\bSG\.[\w-]{16,}\.[\w-]{16,}"),
     (("age-secret-key-",), r"AGE-SECRET-KEY-1[A-Z0-9]{20,}"),
     (("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}"),
-    (("://",), r"://[^\s/:@]{0,100}:(?![$<])([^\s/]{1,200})@"),
+    (("://",), r"://[^\s/:@]{0,100}:(?![$<]|\d+/)([^\s/]{1,200}|[^\s@]{1,200})@"),
     (("bearer ",), r"(?i)\bbearer (?=[a-z]{0,40}[\d._-])([\w.~+/=-]{12,})"),
     (("authorization",), r"""(?i)authorization["']?: ?["']?(?:basic|token) ([\w.~+/=-]{8,})"""),
     (("curl",), r""" (?:-u ?|--user[ =])["']?[^\s:"']{1,100}:([^\s"'$][^\s"']*)"""),
     (("mysql", "mariadb"), r"\b(?:mysql|mariadb)[^\n|;&]{0,200}? -p" + _QUOTED_OR_BARE),
     (("sshpass",), r"\bsshpass +-p *" + _QUOTED_OR_BARE),
     (("--",), r"--(?:password|passphrase|token|secret|api-key) +" + _QUOTED_OR_BARE),
-    (_SECRET_WORDS, "(?i)" + _SECRET_NAME + r"""["']?(?:=| = |: ?(?=["']))""" + _QUOTED_OR_BARE),
+    (_SECRET_WORDS, "(?i)" + _SECRET_NAME + _ASSIGNS + _QUOTED_OR_BARE),
     # After a colon or in a sentence, only what does not read as an ordinary word.
     (
         _SECRET_WORDS,
-        "(?i)" + _SECRET_NAME + r"(?:: +|(?<=password) (?:is )?)"
+        "(?i)" + _SECRET_NAME + r"(?::[ \t]+|(?<=password) (?:is )?)"
         r"(?=[a-z_-]{0,40}[\d!@#%^&*+])([^\s\"'`$<][^\s\"'`]{5,}(?<![,.;]))",
     ),
 )
@@ -65,6 +70,13 @@ def find_secrets(text: str) -> Iterator[tuple[int, int]]:
         if any(hint in lowered for hint in hints):
             for match in re.finditer(pattern, text):
                 yield match.span(match.lastindex or 0)
+    if "=" in text:
+        for name in re.finditer(r"\b[A-Z][A-Z0-9_]{2,60}+(?==)", text):
+            # Of an address only the password is secret, and a count of tokens is none.
+            if is_secret_variable(name[0]) and not name[0].endswith(("_URL", "_URI")):
+                value = re.compile(_QUOTED_OR_BARE).match(text, name.end() + 1)
+                if value and not value[0].isdecimal() and len(value[0]) >= _SHORTEST_VALUE:
+                    yield value.span(value.lastindex or 0)
 
 
 def is_secret_variable(name: str) -> bool:

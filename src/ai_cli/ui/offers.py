@@ -45,12 +45,7 @@ def badge(offer: Offer, theme: Theme) -> str:
 
 
 def detail_lines(offer: Offer, theme: Theme) -> list[str]:
-    reasons, summary = list(offer.reasons[:_REASONS_SHOWN]), offer.forecast.summary
-    # "deletes 14 files" says all that "deletes files" does.
-    told = {clause.split()[0] for clause in summary.split("; ") if clause}
-    reasons = [
-        r for r in reasons if not (r.endswith(" files") and r.removesuffix(" files") in told)
-    ]
+    reasons, summary = _reasons_beside_forecast(offer)[:_REASONS_SHOWN], offer.forecast.summary
     style = "dangerous" if offer.risk is Risk.DANGEROUS else "reason"
     lines = [(style, "; ".join(filter(None, [*reasons, summary])))]
     if offer.restores_secret:
@@ -62,6 +57,15 @@ def detail_lines(offer: Offer, theme: Theme) -> list[str]:
         lines.append(("muted", "the model is unsure; it also thought of:"))
         lines += [("muted", f"  {other}") for other in others]
     return [theme.paint(style, visible(text)) for style, text in lines if text]
+
+
+def _reasons_beside_forecast(offer: Offer) -> list[str]:
+    """Leaves out "deletes files" where the forecast says "deletes 14 files"."""
+    verbs = {clause.split()[0] for clause in offer.forecast.summary.split("; ") if clause}
+    told = {f"{verb} {things}" for verb in verbs for things in ("files", "folders")}
+    if verbs & {"creates", "overwrites", "edits", "changes"}:
+        told |= {"writes a file", "writes files", "copies files", "makes links"}
+    return [reason for reason in offer.reasons if reason not in told]
 
 
 def _painted(style: str, text: str, theme: Theme) -> str:

@@ -12,9 +12,11 @@ _DEFAULTS = {
     Question.DEFAULT_NO: "[y/N]",
     Question.TYPE_YES: "Type yes to run it",
 }
-# How long after `y` an Enter still counts as habit, for the command and for the next question.
+# How long after a key an Enter still counts as habit, for the command and for the next question.
 _HABIT_SECONDS = 0.35
 _LATE_HABIT_SECONDS = 1.0
+# A longer pause ends a word.
+_WORD_SECONDS = 0.4
 
 # A key, what it chooses, and its name in the question.
 Extras = Mapping[str, tuple[Choice, str]]
@@ -38,30 +40,41 @@ class Questions:
 
     def _answer(self, question: Question, extras: Extras) -> Choice:
         choices = {"y": Choice.RUN, "n": Choice.REJECT, **{k: v[0] for k, v in extras.items()}}
+        # Once a key was no answer, Enter may be ending a word such as "wait", and is no yes.
+        takes_default = True
         while True:
             key = (self.terminal.read_key() or "").lower()
-            if key in (ESCAPE, END_OF_INPUT):
-                return Choice.DISMISS
-            if key == ENTER and time.monotonic() > self._enter_is_habit_until:
-                return Choice.RUN if question is Question.DEFAULT_YES else Choice.REJECT
+            is_habit = time.monotonic() < self._enter_is_habit_until
             self._enter_is_habit_until = 0
+            if key in (ESCAPE, END_OF_INPUT, "q"):
+                return Choice.DISMISS
             if key in choices:
-                self.terminal.write(key)
-                if key == "y" and question is Question.TYPE_YES:
-                    return Choice.RUN if self._rest_of_word("y") == "yes" else Choice.REJECT
-                if key in "yn":
-                    self._absorb_habit("es" if key == "y" else "o")
-                return choices[key]
+                return self._chosen(question, key, choices[key])
+            if key == ENTER and takes_default and not is_habit:
+                return Choice.RUN if question is Question.DEFAULT_YES else Choice.REJECT
+            if key != ENTER and not key.startswith(ESCAPE):
+                # Nor is the y of "okay" or "why" an answer.
+                while self.terminal.read_key(_WORD_SECONDS) not in (None, ENTER, END_OF_INPUT):
+                    pass
+                self.terminal.write(self.theme.paint("muted", "Press y or n. " * takes_default))
+                takes_default = False
+
+    def _chosen(self, question: Question, key: str, choice: Choice) -> Choice:
+        self.terminal.write(key)
+        if key == "y" and question is Question.TYPE_YES:
+            return Choice.RUN if self._rest_of_word("y") == "yes" else Choice.REJECT
+        self._enter_is_habit_until = time.monotonic() + _LATE_HABIT_SECONDS
+        if key in ("y", "n"):
+            self._absorb_habit("es" if key == "y" else "o")
+        return choice
 
     def _absorb_habit(self, rest_of_word: str) -> None:
-        answered = time.monotonic()
         for letter in (*rest_of_word, ENTER):
             key = self.terminal.read_key(_HABIT_SECONDS)
             if key == ENTER:
+                self._enter_is_habit_until = 0
+            if key == ENTER or key != letter:
                 return
-            if key != letter:
-                break
-        self._enter_is_habit_until = answered + _LATE_HABIT_SECONDS
 
     def _rest_of_word(self, typed: str) -> str:
         while (key := self.terminal.read_key() or "") != ENTER:

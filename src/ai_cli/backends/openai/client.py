@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -23,17 +23,11 @@ _LONGEST_PAUSE = 10
 
 
 class OpenAiBackend:
-    def __init__(
-        self,
-        connection: Connection,
-        http: Http,
-        on_secret: Callable[[str], None] = lambda key: None,
-    ) -> None:
+    def __init__(self, connection: Connection, http: Http) -> None:
         self.name = connection.backend
         self.context_tokens = connection.context_tokens
         self.connection = connection
         self._http = http
-        self._on_secret = on_secret
 
     @property
     def model(self) -> str:
@@ -43,10 +37,9 @@ class OpenAiBackend:
         pauses = iter(_PAUSES)
         while True:
             body = self._dialect.body(query)
-            deadline = time.monotonic() + self._http.timeout
             try:
                 with self.call("POST", "/chat/completions", json.dumps(body).encode()) as response:
-                    completion = read_completion(response, on_text, deadline)
+                    completion = read_completion(response, on_text)
             except ApiFailure as failure:
                 debug.log("server error", failure.everything)
                 if self._dialect.adapt(failure, body):
@@ -93,17 +86,15 @@ class OpenAiBackend:
         # Azure's older addresses end in `?api-version=...`.
         base, mark, parameters = self.connection.endpoint.partition("?")
         url = base.rstrip("/").removesuffix("/chat/completions") + path + mark + parameters
-        headers = {"Content-Type": kind, **auth_headers(self.connection, self._key)}
+        headers = {"Content-Type": kind, **auth_headers(self.connection, self.key)}
         with self._http.request(method, url, headers, body) as response:
             if response.status != 200:
                 raise failure_of(response)
             yield response
 
     @cached_property
-    def _key(self) -> str:
-        key = api_key(self.connection)
-        self._on_secret(key)
-        return key
+    def key(self) -> str:
+        return api_key(self.connection)
 
     @cached_property
     def _dialect(self) -> Dialect:

@@ -1,14 +1,12 @@
 """Reading a chat completion, streamed or whole. Only a finished one gets through."""
 
 import json
-import time
-from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 from ai_cli.backends.openai.events import event_data
 from ai_cli.backends.openai.failures import failure_in
-from ai_cli.backends.unfinished import nothing_offered, refused, too_slow, within_limit
+from ai_cli.backends.unfinished import nothing_offered, refused, within_limit
 from ai_cli.core.errors import BadReply
 from ai_cli.core.model import Completion, OnText, Token, Usage
 from ai_cli.system.http import ConnectionLost, Response
@@ -58,9 +56,9 @@ class _Reply:
         return Completion(self.text, self.usage, self.tokens)
 
 
-def read_completion(response: Response, on_text: OnText, deadline: float) -> Completion:
+def read_completion(response: Response, on_text: OnText) -> Completion:
     reply = _Reply(on_text)
-    chunks = _until(deadline, response.chunks())
+    chunks = response.chunks_in_time()
     try:
         # Some servers ignore `stream`, and some mislabel what they send.
         first = next((chunk for chunk in chunks if chunk.strip()), b"")
@@ -91,10 +89,3 @@ def _text_of(content: Any) -> str:
     if isinstance(content, list):
         return "".join(part["text"] for part in content if part.get("type") == "text")
     return "" + (content or "")
-
-
-def _until(deadline: float, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    for chunk in chunks:
-        if time.monotonic() > deadline:
-            raise too_slow()
-        yield chunk

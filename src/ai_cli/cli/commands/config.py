@@ -14,10 +14,12 @@ from ai_cli.core.errors import UsageError
 from ai_cli.system.redaction import masked
 from ai_cli.system.text import visible
 
+_READ_AT_THE_START = ("sandbox.", "theme.", "keys.", keys.MAX_STEPS.name)
+
 
 def run(app: App, args: Namespace) -> int:
     if args.action == "set":
-        _set(app, args.key, args.value)
+        _set(app, args.key, args.value, args.dry_run)
     elif args.action == "get":
         value = _value(app, names.find(args.key, app.connection))
         is_bare = isinstance(value, str) and not args.json
@@ -59,13 +61,21 @@ def _value(app: App, key: Key[Any]) -> Any:
     return app.hide(value) if isinstance(value, str) else value
 
 
-def _set(app: App, name: str, words: list[str]) -> None:
+def _set(app: App, name: str, words: list[str], dry_run: bool) -> None:
     from ai_cli.cli.setting_changes import change_setting, find_setting
+    from ai_cli.config.editing import checked
 
     key = find_setting(app, name)
     value = " ".join(words) if words else _read_secret(app, key, name)
+    shown = f"{name} = {masked(value) if key.is_secret else app.hide(value)}"
+    if dry_run:
+        checked(key, value)
+        app.note(f"This would set {shown}")
+        return
     change_setting(app, name, value)
-    app.note(f"{name} = {masked(value) if key.is_secret else app.hide(value)}")
+    app.note(shown)
+    if app.live_agent and key.name.startswith(_READ_AT_THE_START):
+        app.screen.say("warning", "Not in force yet: quit ai and start it again.")
 
 
 def _read_secret(app: App, key: Key[Any], name: str) -> str:

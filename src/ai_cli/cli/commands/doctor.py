@@ -30,7 +30,7 @@ def run(app: App, args: Namespace) -> int:
         if subject == "settings" and _has_problem(found):
             break
     else:
-        if app.questions and not args.json:
+        if app.questions and not (args.json or args.dry_run):
             if _mend_model(app, app.questions, findings):
                 return run(app, args)
             integration.offer_install(app, app.questions)
@@ -109,7 +109,9 @@ def _mend_model(app: App, questions: Questions, findings: list[Finding]) -> bool
         if app.connection.credential.advice in advice or app.connection.lacks_key:
             return stored_here and agrees("Enter an API key now?") and enter_key(app, questions)
         if any("set-model" in text for text in advice) and agrees("Pick another model now?"):
-            return app.dispatch(Namespace(module="set_model", name=None)) == status.OK
+            return (
+                app.dispatch(Namespace(module="set_model", name=None, dry_run=False)) == status.OK
+            )
     except Declined:
         pass
     return False

@@ -108,4 +108,6 @@ def _clear(app: App, args: Namespace) -> None:
     for path in files():
         with suppress(FileNotFoundError):
             erase(path)
+    if app.live_agent:
+        app.live_agent.consultation.turns.clear()
     app.note("Erased. Memories and undo backups are kept.")

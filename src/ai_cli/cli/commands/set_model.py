@@ -14,8 +14,9 @@ _NOT_FOR_CHAT = ("embed", "whisper", "tts", "dall-e", "moderation", "transcribe"
 
 def run(app: App, args: Namespace) -> int:
     name = args.name or _pick(app)
-    change_setting(app, "model", name)
-    app.note(f"model = {name}")
+    if not args.dry_run:
+        change_setting(app, "model", name)
+    app.note(f"{'This would set ' * args.dry_run}model = {name}")
     return status.OK
 
 

@@ -31,7 +31,11 @@ def make_backend(app: App, connection: Connection) -> Backend:
         return LocalOperator(connection, http)
     from ai_cli.backends.openai.client import OpenAiBackend
 
-    return OpenAiBackend(connection, http, app.redactor.learn)
+    backend = OpenAiBackend(connection, http)
+    if connection.credential.command:
+        # Now, so that the key is known before anything is redacted, and may ask for a passphrase.
+        app.redactor.learn(backend.key)
+    return backend
 
 
 def other_findings(app: App) -> list[Finding]:

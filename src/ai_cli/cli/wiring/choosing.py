@@ -51,10 +51,13 @@ class Switchboard:
             self._choices[old_name] = before._replace(backend=old_name)
         elif old_name in self.profiles():
             self._choices[old_name] = before._replace(profile=old_name)
-        # A key may have been exported in shell mode since we started. An address never follows.
-        for variable, value in self._facts().environment.items():
-            if variable.endswith("_API_KEY"):
-                os.environ[variable] = value
+        # A key may have been exported in shell mode since we started. An address never follows,
+        # and so neither does a key that was exported for another address.
+        exported = self._facts().environment
+        for variable in [name for name in exported if name.endswith("_API_KEY")]:
+            addresses = (variable.replace("API_KEY", end) for end in ("BASE_URL", "ENDPOINT"))
+            if all(exported.get(address) == os.environ.get(address) for address in addresses):
+                os.environ[variable] = exported[variable]
         try:
             app.reload(self._choices.get(name, fresh))
             self._require_ready(name)

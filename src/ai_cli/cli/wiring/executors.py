@@ -13,17 +13,18 @@ from ai_cli.execution.process import ProcessExecutor
 def make_executor(app: App, args: Namespace) -> Executor:
     # Piped input was context. A command that asks for something gets the terminal.
     terminal = app.questions.terminal.input if app.questions else None
-    has_terminal_input = sys.stdin and sys.stdin.isatty()
+    # With --run or replay nothing has read it, and it is the command's.
+    keeps_input = sys.stdin.isatty() or args.module in ("run", "replay")
     sandbox = make_sandbox(app)
 
     def make_child(facts: Facts) -> Executor:
         return ProcessExecutor(
             app.shell,
             facts,
-            stdin=sys.stdin if has_terminal_input else terminal,
+            stdin=sys.stdin if keeps_input else terminal,
             captures=args.json,
             sandbox=sandbox,
-            suggests_integration=app.caller is None,
+            suggests_integration=app.caller is None and sandbox is None,
         )
 
     if app.caller is None:
@@ -39,6 +40,6 @@ def make_executor(app: App, args: Namespace) -> Executor:
         app.caller,
         app.facts,
         make_child,
-        input_path="" if has_terminal_input else "/dev/tty" if terminal else "/dev/null",
+        input_path="" if keeps_input else "/dev/tty" if terminal else "/dev/null",
         obstacle=next(filter(obstacles.get, obstacles), ""),
     )

@@ -9,7 +9,11 @@ from ai_cli.shells.shell import Shell, named_folder
 
 
 def facts_here(shell: Shell) -> Facts:
-    facts = Facts(shell.name, _folder(), os.path.expanduser("~"), dict(os.environ), sys.platform)
+    environment = dict(os.environ)
+    # Set for our own sake. The user's commands find programs as they always do.
+    if environment.get("NODEFAULTCURRENTDIRECTORYINEXEPATH") == "ai":
+        del environment["NODEFAULTCURRENTDIRECTORYINEXEPATH"]
+    facts = Facts(shell.name, _folder(), os.path.expanduser("~"), environment, sys.platform)
     return facts._replace(
         is_folder=os.path.isdir, exists=os.path.lexists, git_programs=_git_programs
     )

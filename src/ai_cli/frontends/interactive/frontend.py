@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from ai_cli.core.offer import Offer
 from ai_cli.core.protocols import Outcome
 from ai_cli.frontends.console import ConsoleFrontend
+from ai_cli.system.text import visible
 from ai_cli.ui.card import card_lines
 from ai_cli.ui.questions import Questions
 from ai_cli.ui.screen import Screen
@@ -39,7 +40,9 @@ class InteractiveFrontend(ConsoleFrontend):
     def edit(self, offer: Offer) -> str | None:
         command = offer.verdict.command
         # From the shell's own line, a secret would enter its history.
-        if not self._has_shell or offer.restores_secret or self._hide(command) != command:
+        has_secret = offer.restores_secret or self._hide(command) != command
+        # Nor could invisible characters be seen there.
+        if not self._has_shell or has_secret or visible(command, "\n\t") != command:
             return super().edit(offer)
         self.line_for_shell = command
         return None
