@@ -1,8 +1,8 @@
 """Runs `ai` as if on Windows: python as_windows.py WORDS...
 
 Only ai's own modules are deceived. They see `sys.platform == "win32"`, cannot import what is
-POSIX-only, and miss the POSIX-only parts of `os`, `signal` and `socket`. Libraries, paths and
-processes remain this machine's, so this finds a wrong import or call, and proves no more.
+POSIX-only, and miss the POSIX-only parts of `os`, `select`, `signal` and `socket`. Libraries,
+paths and processes remain this machine's, so this finds a wrong import or call, and proves no more.
 """
 
 import builtins
@@ -45,6 +45,8 @@ _VIEWS = {
     "sys": _View(sys, platform="win32"),
     "os": _View(os, _LACKED_BY_OS.split(), name="nt"),
     "signal": _View(signal, {*_OTHER_SIGNALS, "alarm", "pthread_sigmask", "setitimer"}),
+    # There it waits for sockets alone.
+    "select": _View(select, ["poll", "select"]),
     "socket": _View(socket, ["AF_UNIX"]),
     "msvcrt": SimpleNamespace(kbhit=_key_waits, getwch=lambda: os.read(0, 1).decode()),
 }
