@@ -218,7 +218,7 @@ def test_only_a_profile_with_servers_needs_the_extra(user, server):
     configure(user, 'command = "x"')
     result = user.run("-c", without, "list", program=sys.executable)
     assert result.returncode == 125
-    assert "need the mcp extra" in result.stderr
+    assert "MCP needs an extra" in result.stderr
 
     result = user.run("--backend", "openai", "list", PYTHONPROFILEIMPORTTIME="1")
     assert result.returncode == 0

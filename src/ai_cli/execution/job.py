@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from ai_cli.core.protocols import Outcome
@@ -27,8 +27,9 @@ def run_job(
     # Only a timeout needs a group of its own. In ours, `ai ... | less` shares the terminal.
     has_own_group = timeout is not None and sys.platform != "win32"
     excerpt, timed_out = Excerpt(), threading.Event()
-    taps = nullcontext({}) if captures else tapped_pipes(excerpt.add)
-    with taps as streams, _keys_left_to_the_command() as pressed:
+    with ExitStack() as stack:
+        streams = {} if captures else stack.enter_context(tapped_pipes(excerpt.add))
+        pressed = stack.enter_context(_keys_left_to_the_command())
         process = subprocess.Popen(
             invocation, process_group=0 if has_own_group else None, **(options | streams)
         )

@@ -1,10 +1,10 @@
 """The MCP servers of the current profile."""
 
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ai_cli.backends.mcp.server import read_server
 from ai_cli.cli.app import App
+from ai_cli.cli.wiring.extras import require_extra
 from ai_cli.config import keys
 from ai_cli.core.errors import AiError
 from ai_cli.core.health import Finding
@@ -22,11 +22,7 @@ def make_toolbox(app: App) -> "McpToolbox | None":
     for server in servers:
         for secret in server.secrets():
             app.redactor.learn(secret)
-    if find_spec("mcp") is None:
-        raise AiError(
-            f"The profile '{app.connection.profile}' has MCP servers, which need the mcp extra.",
-            "Install it, in a checkout of ai: pip install '.[mcp]'",
-        )
+    require_extra("MCP", "mcp", "mcp")
     from ai_cli.backends.mcp.toolbox import Host, McpToolbox
 
     host = Host(
