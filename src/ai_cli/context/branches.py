@@ -25,7 +25,8 @@ def branches(folder: str) -> list[str]:
         for name in names
     )
     found = set(islice(loose, _MOST))
-    with suppress(OSError), open(os.path.join(repository, "packed-refs"), errors="replace") as file:
+    packed = os.path.join(repository, "packed-refs")
+    with suppress(OSError), open(packed, encoding="utf-8", errors="replace") as file:
         found.update(line.partition(_HEADS)[2].strip() for line in islice(file, _MOST))
     return sorted(name for name in found if name and name.isprintable())
 

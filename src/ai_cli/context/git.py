@@ -69,6 +69,6 @@ def git_folder(folder: str) -> str | None:
 
 
 def _read(path: str) -> str:
-    with suppress(OSError), open(path, errors="replace") as file:
+    with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
         return file.readline(4096).strip()
     return ""
