@@ -28,10 +28,11 @@ def run_job(
     has_own_group = timeout is not None and sys.platform != "win32"
     excerpt, timed_out = Excerpt(), threading.Event()
     with ExitStack() as stack:
-        streams = {} if captures else stack.enter_context(tapped_pipes(excerpt.add))
+        if not captures:
+            options.update(stack.enter_context(tapped_pipes(excerpt.add)))
         pressed = stack.enter_context(_keys_left_to_the_command())
         process = subprocess.Popen(
-            invocation, process_group=0 if has_own_group else None, **(options | streams)
+            invocation, process_group=0 if has_own_group else None, **options
         )
         reader = threading.Thread(target=_collect, args=(process, excerpt, on_output), daemon=True)
         reader.start()
