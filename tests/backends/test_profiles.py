@@ -15,10 +15,10 @@ def test_a_profile_sets_address_model_key_and_instructions(user, server):
             f'[profiles.Lab]\nendpoint = "{own.url}"\nmodel = "small"\napi_key_env = "LAB_KEY"\n'
             'instructions = "Prefer podman."'
         )
-        own.reply(commands("podman ps"))
+        own.reply(commands("ps -e"))
         result = user.run("--profile", "lab", "--print", "list containers", LAB_KEY="lab-key-123")
     [request] = own.requests
-    assert result.stdout == "podman ps\n"
+    assert result.stdout == "ps -e\n"
     assert (request.body["model"], request.headers["authorization"]) == (
         "small",
         "Bearer lab-key-123",

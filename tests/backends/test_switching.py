@@ -29,7 +29,9 @@ def start(user):
 def at_prompt(screen, label):
     """Waits for an empty prompt whose toolbar names `label`."""
     return screen.until(
-        lambda: screen.row().strip() == "ai>" and label in screen.text().splitlines()[-1]
+        lambda: (
+            screen.row().strip() == "ai>" and label in screen.text().rstrip().rpartition("\n")[2]
+        )
     )
 
 

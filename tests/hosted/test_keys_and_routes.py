@@ -26,8 +26,9 @@ def test_another_endpoint_never_gets_the_providers_key(user, server, other):
 
 def test_azures_key_stays_with_its_resource(user, server, other):
     env = {"AZURE_OPENAI_ENDPOINT": server.url, "AZURE_OPENAI_API_KEY": "azure-key"}
+    env["AI_CLI_API_KEY"] = "its-own-key"
     user.run("--profile", "azure", "--endpoint", other.url, "--model", "d", "--print", "go", **env)
-    assert "azure-key" not in str(other.requests[0].headers)
+    assert other.requests[0].headers["api-key"] == "its-own-key"
 
 
 def test_a_redirect_is_not_followed(user, server, other):

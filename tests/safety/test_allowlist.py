@@ -77,4 +77,11 @@ def test_the_default_list_passes_only_harmless_git_among_the_labelled_commands()
         "git add -A",
         "git rm -r --cached build",
         "git tag v1.2.0",
+        "git stash",
+        "git stash pop",
+        "git branch -m master main",
+        "git cherry-pick 9be41d0",
+        "git pull --rebase --autostash",
+        "git submodule update --init --recursive",
+        "git symbolic-ref HEAD refs/heads/trunk",
     ]
