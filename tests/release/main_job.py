@@ -74,8 +74,9 @@ def check_main_job(visitor):
         visitor.run("undo", "--yes")
         assert log.read_text() == "kept for years"
 
-    server.reply(commands("cd inner", "pwd"))
-    assert "inner" in visitor.run("--yes", "go inside and say where").stdout
+    server.reply(commands("cd inner", "echo here > mark"))
+    visitor.run("--yes", "go inside and leave a mark")
+    assert (log.parent / "inner" / "mark").exists()
 
     server.reply(answer("The disk is **full**."))
     assert "full" in visitor.run("why did this fail", input="No space left").stderr
