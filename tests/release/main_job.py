@@ -82,7 +82,7 @@ def check_main_job(visitor):
     assert "full" in visitor.run("why did this fail", input="No space left").stderr
     assert "No space left" in server.requests[-1].text
 
-    assert "go inside and say where" in visitor.run("history").stdout
+    assert "go inside and leave a mark" in visitor.run("history").stdout
 
 
 if __name__ == "__main__":
