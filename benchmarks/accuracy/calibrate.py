@@ -23,7 +23,7 @@ from benchmarks.accuracy.root import scratch_folder
 from benchmarks.accuracy.task import Task
 
 # How firmly each weight is held to its uncalibrated value. A few hundred outcomes are little.
-FIRMNESS = 1.0
+FIRMNESS = 3.0
 NEWTON_STEPS = 30
 
 Outcome = tuple[Signs, bool]

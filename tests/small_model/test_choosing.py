@@ -90,7 +90,7 @@ def test_a_deletion_that_nobody_asked_for_loses(ask):
 
 
 def test_a_doubtful_command_gets_a_rival_and_both_are_offered(ask):
-    replies = {"head -3 var/worker.log": UNSURE, "tail -3 var/worker.log": UNSURE}
+    replies = {"head var/worker.log": UNSURE, "tail -3 var/worker.log": UNSURE}
     (proposal,) = ask(Replies(*replies.items())).proposals
     assert {proposal.command, *proposal.alternatives} == replies.keys()
 

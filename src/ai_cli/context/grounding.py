@@ -55,6 +55,7 @@ def mentions(request: str, folder: str) -> list[Mention]:
     found: list[Mention] = []
     # A quoted sentence is a message or a pattern.
     prose = re.sub(QUOTED, lambda text: " " if " " in text[0] else text[0], request)
+    prose = re.sub(r"\bin (\w+ )?order\b", " ", prose)
     for text in ("".join(groups) for groups in re.findall(QUOTED, request)):
         found += _by_name(text, folder, entries) if " " in text else []
     loose: list[str] = []
@@ -152,7 +153,9 @@ def _by_kind(request: str, entries: Sequence[Entry], known: Sequence[Mention]) -
     """Such as "the tarball" or "my csv file", where there is only one."""
     taken = {word for mention in known if not mention.is_folder for word in mention.words}
     found = []
-    for word in re.findall(r"\b(?:the|my|our|that) (\w+)\b(?! \w+s\b)", request.lower()):
+    for word in re.findall(
+        r"\b(?:the|my|our|that) (\w+)\b(?! \w+s\b| folder| dir)", request.lower()
+    ):
         endings = tuple(f".{each}" for each in (word, *KINDS.get(word, ()), *ROLES.get(word, ())))
         alike = [entry for entry in entries if entry.path.lower().endswith(endings)]
         if len(alike) == 1 and word not in taken and word not in _NO_NAMES:

@@ -38,6 +38,9 @@ class Calibration(NamedTuple):
 
 
 # By the fingerprint of the model's file. Another quantisation is another model.
-CALIBRATED: dict[str, Calibration] = {}
+CALIBRATED = {
+    # HuggingFaceTB/SmolLM2-1.7B-Instruct:Q4_0
+    "c029376b": Calibration(0.79, Signs(0.87, 0.33, 1.29, 0.12, -0.2, -2.05, 0.17, 0, -2.29, 2.54)),
+}
 # Ranks the candidates of any other model. Its figures never let a command run unasked.
 UNCALIBRATED = Calibration(0.6, Signs(0.9, 0.3, 1.2, 0.5, -1.0, -2.5, 0.4, -0.3, -1.5, 2.5))

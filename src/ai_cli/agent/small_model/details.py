@@ -29,6 +29,12 @@ _NUMBERS = "two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth"
 _FILE_NAME = r"(?:[\w~./-]*/)?(?:[\w-][\w.-]*\.[A-Za-z]\w{0,4}|\.[a-z]{3,})"
 _ADDRESS = r"\w+://[^\s'\"]*[\w/]|\b(?:[\w-]+\.)+(?:com|org|net)\b|\b\d+(?:\.\d+){3}\b"
+# These speak of folders only to say where, and would attract examples about folders.
+_WHERE = (
+    r"\b(?:in|under|from|within|below|inside) (?:the |this )?"
+    r"(?:(?:current |working )+|(\S*/\S*) |(?<=this ))(?:directory|folder|dir|project)\b(?: tree)?"
+    r"|\band (?:all )?(?:its )?sub-?(?:folders|directories)\b"
+)
 _VERSION = r"\bv\d+(?:\.\d+)*\b"
 _DURATION = r"\b(\d{1,4}|two|three|four|five|six) (hour|week|month|year)s\b"
 _UNITS = {
@@ -39,6 +45,7 @@ _UNITS = {
 }
 _WORD = r"(?:the word |the string |all |every )?([\w.@:-]*\w)"
 _CUES = (
+    r"\bwith (?:the |a )?message:? (\w[\w -]*)",
     r"\b(?:files|folders|directories) (?:named|called) (\w+)",
     rf"\b(?:replace|swap) {_WORD} (?:with|for|by) {_WORD}",
     rf"\b(?:(?:search|grep|look)(?: \w+)? for|(?:mention|contain|import)(?:s|ing)?) {_WORD}",
@@ -67,6 +74,7 @@ def details_of(request: str, folder: str, hide: Callable[[str], str]) -> Details
 
     note("url", re.findall(_ADDRESS, request))
     wording = re.sub(_ADDRESS, " ", request)
+    wording = re.sub(_WHERE, lambda where: f" {where[1] or ''} ", wording)
     operands = [match[0] for match in operands_of(wording)]
     known = [word for word in operands if any(_names(word, path) for path in paths)]
     extensions = list(_extensions(operands, known, paths))

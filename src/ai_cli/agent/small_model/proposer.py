@@ -29,8 +29,9 @@ _MATCHES = 3
 _LEAST_LIKENESS = 0.35
 _SHARE_OF_BEST = 0.85
 _FIRST_EXAMPLES = 2
+_EXAMPLE_CHARACTERS = 130
 # Below these chances of being right, the model is asked again, and alternatives are shown.
-_WORTH_A_RIVAL = 0.25
+_WORTH_A_RIVAL = 0.12
 _SURE_ENOUGH = 0.6
 _ALTERNATIVES = 2
 _TEMPERATURES = (0.8, 1.2)
@@ -136,7 +137,9 @@ class SmallModelProposer:
 def _close(matches: Sequence[Match]) -> list[Match]:
     """A distant example costs time, and the model mixes it into its command."""
     least = max([_LEAST_LIKENESS, *(_SHARE_OF_BEST * match.likeness for match in matches)])
-    return [match for match in matches if match.likeness >= least]
+    close = [match for match in matches if match.likeness >= least]
+    length = sum(len(match.example.wordings[0] + match.example.command) for match in close)
+    return close if length <= _EXAMPLE_CHARACTERS else close[:1]
 
 
 def _alternatives(others: Sequence[tuple[float, Candidate]]) -> tuple[str, ...]:

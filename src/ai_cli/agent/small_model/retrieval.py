@@ -21,6 +21,7 @@ _SYNONYMS = """
     biggest largest heaviest fattest
     larger bigger over above exceeding greater
     smaller less below
+    older old stale
     size big large room usage heavy
     count many
     last latest final recent recently newest
@@ -87,7 +88,7 @@ def best_matches(
     details: Details, examples: Sequence[Example], is_usable: Callable[[str], bool]
 ) -> Iterator[Match]:
     """The most alike first, filled in, of those whose command `is_usable`."""
-    wordings = [[terms_of(wording) for wording in example.wordings] for example in examples]
+    wordings = [_terms_by_wording(example, details.values.get("file")) for example in examples]
     wholes = [
         set().union(*terms, terms_of(example.command.partition(" ")[0]))
         for example, terms in zip(examples, wordings, strict=True)
@@ -116,6 +117,12 @@ def best_matches(
         if scores[number] and is_usable(example.command):
             is_exact = scores[number] >= _EXACT and _is_all_used(details, example, wholes[number])
             yield Match(example, scores[number], is_exact)
+
+
+def _terms_by_wording(example: Example, file: str | None) -> list[set[str]]:
+    # An example about .gitignore has no blank for it, and yet uses the file.
+    implied = {"{file}"} if file and example.command.endswith(f" {file}") else set()
+    return [terms_of(wording) | implied for wording in example.wordings]
 
 
 def _is_all_used(details: Details, example: Example, terms: set[str]) -> bool:
@@ -159,12 +166,13 @@ def _likeness(
     return max([first, *(0.98 * other for other in others)])
 
 
-def _doubts(asked: Mapping[str, float], example: Example, terms: set[str]) -> int:
-    """One for each blank that stays empty, and more for doing what was not asked."""
+def _doubts(asked: Mapping[str, float], example: Example, terms: set[str]) -> float:
+    """For blanks that stay empty, details that go unused, and doing what was not asked."""
     verb, *others = (_term(wording.partition(" ")[0]) for wording in example.wordings)
     is_asked = verb in _LOOKING or not asked.keys().isdisjoint({verb, *others} - _LOOKING)
     empty = terms & _BLANKS - asked.keys()
-    return len(empty) + (0 if is_asked else 4 if verb in _DESTROYING else 1)
+    unused = (asked.keys() & {"{file}", "{ext}", "delet"}) - terms
+    return len(empty) + len(unused) / 2 + (0 if is_asked else 4 if verb in _DESTROYING else 1)
 
 
 def _asked(details: Details) -> Iterator[tuple[str, float]]:
@@ -172,6 +180,8 @@ def _asked(details: Details) -> Iterator[tuple[str, float]]:
     naming = terms_of(
         " ".join(w for path in details.paths if not path.spelled_out for w in path.words)
     )
+    naming |= terms_of(details.values.get("branch", ""))
+    naming |= {_term(kind) for kind, (ext, *_) in KINDS.items() if ext == details.values.get("ext")}
     for term in terms_of(details.values.get("file", "").partition(".")[2]):
         yield term, 0.3
     for term in terms_of(re.sub(_NUMBER_WORDS, "", details.wording)):
@@ -193,7 +203,7 @@ def _strange_words(details: Details, known: Container[str]) -> list[str]:
 
 
 def terms_of(text: str) -> set[str]:
-    words = re.findall(r"\{\w+\}|[a-z][a-z0-9]*", text.lower())
+    words = re.findall(r"\{\w+\}|[a-z][a-z0-9]*", text.lower().replace("sub-", "sub"))
     terms = {_term(word) for word in words if word not in FILLERS}
     # Finding is showing, but not the other way round.
     return terms | {"show"} if "find" in terms else terms
