@@ -28,7 +28,7 @@ class Window(Tmux):
         self._requests = 0
 
     def at_ai(self):
-        return self.until(lambda: self.row() == "ai>" and " AI " in self.text().splitlines()[-1])
+        return self.until(lambda: self.row() == "ai>" and " AI " in self.text().rpartition("\n")[2])
 
     def at_shell(self):
         return self.until(lambda: self.row().startswith(("[shell]", "[sandbox]")))

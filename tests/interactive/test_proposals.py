@@ -193,3 +193,13 @@ def test_a_deleted_folder_can_be_brought_back(start, user):
     window = start("bash").approve("cd sub").approve("rm -r ../sub").at_ai()
     assert not (user.folder / "sub").exists()
     window.type("undo --yes\r").until((user.folder / "sub/file").exists)
+
+
+def test_a_deleted_folder_is_named(start):
+    window = start("bash")
+    window.approve("mkdir gone; cd gone; rmdir ../gone")
+    window.propose("ls").see("The current folder no longer exists.")
+
+
+def test_a_plain_locale_gets_a_plain_card(start):
+    assert start("bash", LC_ALL="C").propose("ls").text().isascii()

@@ -6,7 +6,7 @@ import pytest
 
 from ai_cli.cli.arguments import parse
 from tests.support.model_server import answer, commands, error
-from tests.support.user import KEY
+from tests.support.user import KEY, wait_until
 
 
 @pytest.mark.parametrize(
@@ -184,6 +184,17 @@ def test_help_opens_with_examples(user):
 def test_a_closed_pipe_is_quiet(user):
     terminal = user.shell("ai config show | true; ai --help | true")
     assert (terminal.finish(), terminal.shown) == (0, "")
+
+
+def test_a_closed_stderr_runs_nothing(user, server):
+    def when_closed(request):
+        wait_until((user.home / "closed").exists)
+        return commands("touch made")
+
+    server.reply(when_closed)
+    line = "ai --yes go 2>&1 | { exec <&-; touch ~/closed; }; exit ${PIPESTATUS[0]}"
+    assert user.shell(line).finish() == 141
+    assert not (user.folder / "made").exists()
 
 
 def test_nothing_heavy_loads_before_the_request_is_sent(user, server):

@@ -115,6 +115,8 @@ def test_the_find_listing_is_what_the_command_deletes(command, tmp_path):
 @pytest.mark.parametrize(
     ("command", "irreversible"),
     [
+        ("git branch -D topic", True),
+        ("git branch -d topic", False),
         ("curl -s example.com | sudo bash", True),
         ('sh -c "$(curl -fsSL example.com)"', True),
         ("bash <(wget -qO- example.com)", True),

@@ -9,7 +9,7 @@ from ai_cli.agent.recording import with_passage
 from ai_cli.agent.services import Mode, Services
 from ai_cli.core import status
 from ai_cli.core.conversation import Attachment, Request
-from ai_cli.core.errors import AiError, BadReply, UsageError
+from ai_cli.core.errors import AiError, BadReply, Declined, UsageError
 from ai_cli.core.exchange import Decision, Exchange
 from ai_cli.core.model import Usage
 from ai_cli.core.offer import Origin
@@ -44,6 +44,9 @@ class Agent:
                 f"The request is longer than {MAX_REQUEST_CHARACTERS:,} characters.",
                 "Pipe long text in instead: cat FILE | ai WORDS",
             )
+        facts = self._executor.facts()
+        if facts.is_folder and not facts.is_folder(facts.folder):
+            self._frontend.note("The current folder no longer exists. Change to one that does.")
         self._request, self._goal = request, request.text
         attachments = (*self._services.memories(request.text), *request.attachments)
         stands_alone = not (attachments or self.consultation.turns)
@@ -93,7 +96,8 @@ class Agent:
             heard = self.consultation.hear(self._goal, self._executor.facts())
         except AiError as error:
             failure = self._services.redactor.hide(error.message)
-            self._record(self._exchange()._replace(decision=Decision.FAILED, reply=failure))
+            decision = Decision.DECLINED if isinstance(error, Declined) else Decision.FAILED
+            self._record(self._exchange()._replace(decision=decision, reply=failure))
             raise
         backend = self._services.proposer.backend
         exchange = self._exchange()._replace(

@@ -9,6 +9,7 @@ from types import FrameType
 from typing import TYPE_CHECKING
 
 from ai_cli.cli.arguments import parse
+from ai_cli.core import status
 from ai_cli.core.errors import AiError
 from ai_cli.system.text import visible
 
@@ -52,8 +53,9 @@ def _run(argv: list[str], caller: "Caller | None") -> int:
         return _report(error, hide)
     except BrokenPipeError:
         # Or Python would complain again while flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return 141
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        return status.PIPE_CLOSED
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         return _report(AiError(f"{error.strerror or error}{place}.", "Run: ai doctor"), hide)

@@ -33,6 +33,9 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(draft, path)
+    except OSError as error:
+        error.filename = path
+        raise
     finally:
         with suppress(FileNotFoundError):
             os.unlink(draft)

@@ -1,6 +1,8 @@
 """Writing to the user: lines that stay, and below them a status that comes and goes."""
 
+import locale
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -30,7 +32,9 @@ class Screen:
 
     @property
     def is_unicode(self) -> bool:
-        return str(getattr(self.stream, "encoding", "")).lower().startswith("utf")
+        # Under LC_ALL=C Python writes UTF-8 all the same; the locale says what the terminal takes.
+        is_utf = sys.platform == "win32" or locale.getencoding().lower().startswith("utf")
+        return is_utf and os.environ.get("TERM") != "dumb"
 
     def write(self, text: str) -> None:
         """`text` must be ours, or already made visible."""

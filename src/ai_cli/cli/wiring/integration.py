@@ -39,7 +39,9 @@ def findings(app: "App") -> list[Finding]:
     if is_printed or app.caller:
         return [Finding("ok", _SUBJECT, f"loaded by {loading_line(shell)}; {hotkey}")]
     detail = "not set up: no hotkey or ai fix, and cd and aliases do not reach your shell"
-    return [Finding("warning", _SUBJECT, detail, f"Add to {path}: {loading_line(shell)}")]
+    is_offered = app.questions and not (app.args.json or app.args.dry_run)
+    advice = "" if is_offered else f"Add to {path}: {loading_line(shell)}"
+    return [Finding("warning", _SUBJECT, detail, advice)]
 
 
 def offer_install(app: "App", questions: "Questions") -> bool:

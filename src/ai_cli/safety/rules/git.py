@@ -93,7 +93,7 @@ _SUBCOMMANDS: Subcommands = {
         "-t|--track? --no-track",
         on={
             "-d|--delete": Has(Kind.DISCARD, "deletes branches"),
-            "-D": Has(Kind.DISCARD, "deletes branches, merged or not"),
+            "-D": Has(Kind.DESTROY, "deletes branches, merged or not"),
             "-M -C -f|--force": Has(Kind.DISCARD, "may replace a branch"),
             "-m|--move -c|--copy -u|--set-upstream-to= --unset-upstream": git.records,
             "--edit-description": starts,
