@@ -26,10 +26,10 @@ from ai_cli.system import debug
 Inspector = Callable[[str, str, Facts], tuple[Verdict, Sequence[str]]]
 
 _MATCHES = 3
-_LEAST_LIKENESS = 0.35
+_LEAST_LIKENESS = 0.55
 _SHARE_OF_BEST = 0.85
 _FIRST_EXAMPLES = 2
-_EXAMPLE_CHARACTERS = 130
+_EXAMPLE_CHARACTERS = 100
 # Below these chances of being right, the model is asked again, and alternatives are shown.
 _WORTH_A_RIVAL = 0.12
 _SURE_ENOUGH = 0.6
