@@ -14,7 +14,10 @@ from ai_cli.core.verdict import Facts
 
 _ENTRIES_READ = 1000
 _ENTRIES_TOLD = 60
-_PATIENCE_SECONDS = 0.02
+_PROGRAMS_READ = 10_000
+# From the start, and at least from when the result is asked for.
+_PATIENCE_SECONDS = 0.025
+_GRACE_SECONDS = 0.005
 # Those that a model cannot take for granted.
 _USEFUL = """
     7z ag apk apt aws az bat brew bun cargo choco cmake conda convert curl dig dnf docker doas eza
@@ -29,6 +32,7 @@ class Survey:
     """Starts when it is made. Whatever is not found in time is left out."""
 
     def __init__(self, facts: Facts, shell_path: str) -> None:
+        self._deadline = time.monotonic() + _PATIENCE_SECONDS
         self._facts = facts
         self._shell_path = shell_path
         self._git: list[str] = []
@@ -48,7 +52,7 @@ class Survey:
         facts = self._facts
         entries = _entries(facts.folder)
         version = shell_version(facts.shell, self._shell_path)
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = max(self._deadline, time.monotonic() + _GRACE_SECONDS)
         for search in self._searches:
             search.join(max(0, deadline - time.monotonic()))
         return Surroundings(
@@ -71,8 +75,8 @@ def _gather(findings: Iterator[str], into: list[str]) -> threading.Thread:
 
 
 def _programs_in(folder: str) -> Iterator[str]:
-    with suppress(OSError):
-        names = os.listdir(folder)
+    with suppress(OSError), os.scandir(folder) as listing:
+        names = [entry.name for entry in islice(listing, _PROGRAMS_READ)]
         if os.name == "nt":
             names = [os.path.splitext(name)[0].lower() for name in names]
         yield from set(_USEFUL.split()).intersection(names)
