@@ -116,6 +116,46 @@ def test_a_file_with_no_room_for_its_copy_is_not_promised(user):
     assert "cannot be undone: no room on the disk" in result.stdout
 
 
+@pytest.mark.parametrize("cause", ["No space left", "Read-only file system"])
+def test_with_a_store_out_of_order_a_file_on_another_disk_stays(user, cause):
+    with scratch() as elsewhere:
+        script = f"cd {elsewhere}; echo mine > v; ai -y --run 'rm v'; echo $?; cat v"
+        if cause == "No space left":
+            result = on_a_small_disk(user, f"fill; {script}")
+        else:
+            view = ["--dev-bind", "/", "/", "--ro-bind", str(user.home), str(user.home)]
+            result = user.run(*view, "bash", "-c", script, program="bwrap")
+    assert result.stdout.split() == ["130", "mine"]
+    assert f"{user.home}/.ai-cli/undo failed: {cause}" in result.stderr
+    assert ("no room" in result.stderr) == (cause == "No space left")
+
+
+def test_a_file_with_no_room_for_its_copy_is_not_overwritten_unasked(user):
+    script = "head -c 1200000 /dev/urandom > a; ai -y --run ': > a'; echo $?; wc -c < a"
+    assert on_a_small_disk(user, script).stdout.split() == ["130", "1200000"]
+
+
+def interrupted(user, *words):
+    """Ctrl+C comes as the first hard link is made."""
+    start = (
+        "import signal, sys; from ai_cli.__main__ import main; "
+        "signal.signal(2, signal.default_int_handler); "
+        "sys.addaudithook(lambda event, _: event == 'os.link' and signal.raise_signal(2)); main()"
+    )
+    return user.run("-c", start, *words, program=sys.executable)
+
+
+def test_an_interrupted_backup_or_undo_says_how_things_stand(user):
+    (user.folder / "a").write_text("x")
+    result = interrupted(user, "-y", "--run", "rm a")
+    assert (result.returncode, "Nothing was run" in result.stderr) == (130, True)
+    assert user.run("-y", "--run", "rm a").returncode == 0
+    result = interrupted(user, "undo", "-y")
+    assert (result.returncode, "run ai undo again to finish" in result.stderr) == (130, True)
+    user.run("undo", "-y")
+    assert (user.folder / "a").read_text() == "x"
+
+
 def test_a_disk_that_is_full_at_the_undo_loses_nothing(user):
     script = """seq 9999 > a; seq 5000 > b; seq 7000 > c; ln c d; cksum *
     ai --yes --run 'rm a; echo x > b; echo y > c'; fill; ai undo --yes

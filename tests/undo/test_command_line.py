@@ -1,6 +1,7 @@
 """`ai undo` and `ai --preview`, through the installed program."""
 
 import json
+import os
 import stat
 
 from tests.support.model_server import commands
@@ -63,6 +64,7 @@ def test_it_names_the_commit_to_return_to(user):
     commit = user.run("-c", script, program="bash", **GIT_IDENTITY).stdout.strip()
     shown = user.run("--preview", "git reset --hard HEAD~1").stdout
     assert ("-2" in shown, "inside .git" in shown, "ORIG_HEAD" in shown) == (True, True, False)
+    assert shown.splitlines()[-1] == "1 edited."
     user.run("--yes", "--run", "git reset --hard HEAD~1")
     assert f"git reset {commit}" in user.run("undo", "--yes").stderr
     assert (user.folder / "a").read_text() == "2\n"
@@ -103,3 +105,33 @@ def test_it_covers_what_a_model_proposes_in_the_interactive_mode(user, server):
     assert not (user.folder / "a").exists()
     user.run("undo", "--yes")
     assert (user.folder / "a").read_text() == "x"
+
+
+def test_an_undo_that_is_stuck_names_the_call_for_the_command_before(user):
+    for name in "ab":
+        (user.folder / name).write_text("1")
+    user.run("-y", "--run", "rm a")
+    user.run("-y", "--run", "sed -i s/1/2/ b")
+    (user.folder / "b").write_text("mine")
+    assert "ai undo 1 takes back the command before: rm a" in user.run("undo", "-y").stderr
+    assert "undone" not in user.run("history").stdout
+    assert user.run("undo", "1", "-y").returncode == 0
+    assert user.run("history").stdout.count("undone") == 1
+
+
+def test_it_points_to_an_earlier_step_of_the_same_job(user):
+    for name in "abc":
+        user.run("-y", "--run", f"mkdir {name}")
+    store = user.home / ".ai-cli/undo"
+    os.utime(store / "1/changes.json", (0, 0))
+    (store / "2/changes.json").touch()
+    assert "ai undo again takes back the command before: mkdir b" in user.run("undo", "-y").stderr
+    assert "command before" not in user.run("undo", "-y").stderr
+
+
+def test_the_list_and_clear_give_the_size_that_a_deleted_log_has_now(user):
+    with open(user.folder / "log", "ab") as log:
+        user.run("-y", "--run", "rm log")
+        log.write(bytes(9000))
+    assert json.loads(user.run("undo", "--list", "--json").stdout)[0]["size"] == 9000
+    assert json.loads(user.run("undo", "--clear", "--json").stdout)["size"] == 9000

@@ -28,7 +28,12 @@ TREE = "mkdir logs; for n in 1 2 3 4; do head -c 1000 /dev/zero > logs/$n.log; d
         ("shred -u a", "shreds 1 file, 3 B: a; cannot be undone: what is shredded is never kept"),
         ("kill 1234", "cannot be undone"),
         ("cd logs", ""),
-        ("make", "undo is not known yet"),
+        ("make", "undo is not known yet; a preview will tell which files change"),
+        (
+            "git mv a b",
+            "moves 1 file: a -> b; "
+            "ai undo can restore the working files, but not git's index or history",
+        ),
         (
             "rm a; kill 1234",
             "deletes 1 file, 3 B: a; ai undo can restore it; the rest cannot be undone",
@@ -40,6 +45,10 @@ def test_the_line(world, command, summary):
     forecast = world.forecast(command)
     assert forecast.summary == summary
     assert forecast.loses_for_good == command.startswith("shred")
+
+
+def test_no_preview_is_offered_where_there_can_be_no_rehearsal(plain_world):
+    assert plain_world.forecast("make").summary == "undo is not known yet"
 
 
 def test_it_runs_no_action_of_find(world):

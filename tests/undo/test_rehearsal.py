@@ -53,15 +53,22 @@ def test_it_reaches_no_server(world, root, kind):
 
 def test_it_signals_no_process(world):
     with subprocess.Popen(["sleep", "600"]) as bystander:
-        preview = world.preview(f"kill {bystander.pid}")
+        preview = world.preview(f"touch a; kill {bystander.pid}")
         is_alive = bystander.poll() is None
         bystander.kill()
     assert is_alive
     assert not preview.complete
 
 
+@pytest.mark.parametrize("command", ["kill 4194303", "kill $(cat pid)", "ps"])
+def test_what_concerns_no_files_is_not_rehearsed(world, command):
+    preview = world.preview(command)
+    assert (preview.rehearsed, preview.output) == (False, "")
+    assert "cannot show" in preview.remarks[0]
+
+
 def test_it_has_no_input_terminal_or_disks_and_cannot_change_device_files(world):
-    preview = world.preview("cat; tty; find /dev -type b; grep ' /dev/null ' /proc/mounts")
+    preview = world.preview(": > a; cat; tty; find /dev -type b; grep ' /dev/null ' /proc/mounts")
     answer, mount = preview.output.splitlines()
     assert answer == "not a tty"
     assert os.geteuid() != 0 or " ro," in mount
@@ -73,7 +80,7 @@ def test_one_that_fails_or_hangs_is_incomplete(world, monkeypatch):
     assert "ended with status 1" in failed.remarks[0]
     assert [change.detail for change in failed.changes] == ["not reached in the rehearsal"]
     monkeypatch.setattr(report, "_LIMITS", Limits(0.2, 0.2))
-    hung = world.preview("sleep 600")
+    hung = world.preview("sleep 600; touch b")
     assert (hung.complete, hung.status) == (False, None)
 
 

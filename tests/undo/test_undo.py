@@ -9,6 +9,8 @@ import pytest
 
 from ai_cli.core.changes import Undo, Way
 from ai_cli.execution.undo import backup as backups
+from ai_cli.execution.undo import sweep
+from ai_cli.execution.undo.undoing import Undoing
 from tests.undo.world import World, differences, scratch
 
 REPOSITORY = "git init -q -b main; echo one > a; git add a; git commit -qm one"
@@ -260,3 +262,53 @@ def test_without_a_rehearsal_a_folder_that_the_command_names_is_saved(plain_worl
     plain_world.run("grep -rl old ~/notes | sort | xargs sed -i s/old/new/")
     plain_world.undo()
     assert plain_world.read("../notes/a") == "old\n"
+
+
+def test_files_that_a_command_leaves_alone_are_not_touched(any_world):
+    any_world.sh(f"{REPOSITORY}; echo x > junk")
+    before = (any_world.folder / "a").stat().st_ctime_ns
+    any_world.run("git clean -f")
+    assert (any_world.folder / "a").stat().st_ctime_ns == before
+    any_world.undo()
+    assert any_world.read("junk") == "x\n"
+
+
+def test_a_folder_too_large_to_copy_is_linked_only_if_the_run_may_differ(world, monkeypatch):
+    monkeypatch.setattr(sweep, "_MAX_COPIED_BYTES", 0)
+    world.sh(f"{REPOSITORY}; echo x > junk; for n in {{1..20}}; do echo $n > $n.log; done")
+    before = world.tree(folder_times=False)
+    world.run("ls | shuf -n 5 | xargs rm")
+    world.undo()
+    assert not differences(before, world.tree(folder_times=False))
+    changed = (world.folder / "a").stat().st_ctime_ns
+    world.run("git clean -f")
+    assert (world.folder / "a").stat().st_ctime_ns == changed
+
+
+def test_a_file_written_anew_with_the_same_bytes_is_not_called_edited(world):
+    world.sh("echo 1 > a; echo 2 > b; touch -d 2020-01-01 a b")
+    world.run("sed -i s/1/3/ a b")
+    assert world.store.records()[0].about().summary == "edits 1 file: a; touches 1 file: b"
+
+
+def test_a_deleted_log_that_grows_counts_against_the_cap(root):
+    world = World(root, cap=5000)
+    world.sh("mkdir d; touch -d 2020-01-01 d/{1..99}; echo 1 > d/log; echo 1 > k")
+    with open(world.folder / "d/log", "ab") as log:
+        world.run("rm -r d")
+        log.write(bytes(9000))
+    assert world.store.records()[0].size() == 9002
+    world.run("rm k")
+    assert [record.id for record in world.store.records()] == [2]
+
+
+@pytest.mark.parametrize("command", ["git mv a z", "git rm -qf a", "git reset -q --hard"])
+@pytest.mark.parametrize("earlier", [":", "echo two >> a; echo b > b; git add ."])
+def test_the_remark_mends_the_index(world, command, earlier):
+    world.sh(f"{REPOSITORY}; {earlier}; echo three >> a")
+    before = world.sh("git ls-files -s; git status -s").stdout
+    world.run(command)
+    (remark,) = Undoing(world.store, world.store.records()[0]).remarks
+    world.undo()
+    world.sh(remark.partition("To put the index back too: ")[2])
+    assert world.sh("git ls-files -s; git status -s").stdout == before

@@ -33,13 +33,13 @@ def show_preview(screen: Screen, preview: Preview) -> None:
     if hidden := len(listed) - len(changes):
         screen.say("muted", f"  ... and {hidden:,} more; ai --preview CMD | less lists them all")
     if inside := len(preview.changes) - len(listed):
-        screen.say("muted", f"  and {counted(inside, 'change')} inside .git")
-    if preview.changes:
-        counts = Counter(change.fate for change in preview.changes)
+        screen.say("muted", f"  {'and ' * bool(listed)}{counted(inside, 'change')} inside .git")
+    if listed:
+        counts = Counter(change.fate for change in listed)
         tally = ", ".join(f"{counts[fate]:,} {_word(fate)}" for fate in Fate if counts[fate])
         screen.say("muted", "At least " * (not preview.complete) + f"{tally}.")
     elif preview.complete:
-        screen.say("muted", "No file would change.")
+        screen.say("muted", f"No {'working ' * bool(inside)}file would change.")
     for remark in preview.remarks:
         screen.say("muted" if preview.complete else "warning", remark)
 

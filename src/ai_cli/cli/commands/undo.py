@@ -13,7 +13,7 @@ from ai_cli.core.changes import Step, Way
 from ai_cli.core.errors import AiError, Declined, UsageError
 from ai_cli.core.offer import Choice, Question
 from ai_cli.execution.undo.closing import recover
-from ai_cli.execution.undo.record import Record, Unreadable
+from ai_cli.execution.undo.record import About, Record, Unreadable
 from ai_cli.execution.undo.store import Store
 from ai_cli.execution.undo.undoing import Result, Undoing
 from ai_cli.system.files import locked
@@ -22,6 +22,8 @@ from ai_cli.ui import undo as view
 
 # The undo ended, but some file is not as it was before the command.
 _SOME_LEFT = 1
+# Commands this close together are most likely steps of one job.
+_SAME_JOB_SECONDS = 30
 
 
 def run(app: App, args: Namespace) -> int:
@@ -29,7 +31,7 @@ def run(app: App, args: Namespace) -> int:
         raise UsageError("--list goes with neither an id nor --clear.", "See: ai undo --help")
     store = make_store(app)
     recover(store)
-    store.prune()
+    store.prune(is_thorough=args.list)
     if args.list:
         return _list(app, args, store)
     if args.clear:
@@ -82,9 +84,14 @@ def _undo(app: App, args: Namespace, store: Store, record: Record) -> int:
     if not only_shows:
         if has_work := any(step.way is not Way.LEAVE for step in steps):
             _agree(app, args.yes, Question.DEFAULT_YES, "Undo?", view.tally(steps))
-        with locked(os.path.join(store.folder, "undo.lock")):
-            result = undoing.run(lambda cause: _goes_on(app, args, cause))
-        if not about.is_undo:
+        try:
+            with locked(os.path.join(store.folder, "undo.lock")):
+                result = undoing.run(lambda cause: _goes_on(app, args, cause))
+        except KeyboardInterrupt:
+            if undoing.about.is_undone:
+                raise Declined("Interrupted, but the undo itself had ended.") from None
+            raise Declined(f"Interrupted; run {_call(store, record)} to finish.") from None
+        if not about.is_undo and all(step.way is not Way.LEAVE for step in result.steps):
             note_undone(app, about.label)
         if not args.json:
             _report(app, steps, result, here, has_work)
@@ -94,8 +101,29 @@ def _undo(app: App, args: Namespace, store: Store, record: Record) -> int:
         print(json.dumps({**fields, **done, "steps": [step._asdict() for step in result.steps]}))
     for remark in [] if args.json else undoing.remarks:
         app.screen.say("reason", remark)
+    if not (only_shows or args.json or about.is_undo):
+        _point_to_earlier(app, store, record, undoing.about)
     is_short = not only_shows and any(step.way is Way.LEAVE for step in result.steps)
     return _SOME_LEFT if is_short else status.OK
+
+
+def _call(store: Store, record: Record) -> str:
+    """What to type next to undo `record`."""
+    with suppress(AiError):
+        if _last(store).id == record.id:
+            return "ai undo again"
+    return f"ai undo {record.id}"
+
+
+def _point_to_earlier(app: App, store: Store, record: Record, about: About) -> None:
+    """Plain `ai undo` does not get past a record that is not wholly undone."""
+    for earlier, its in store.readable():
+        if earlier.id < record.id and not (its.is_undone or its.is_undo):
+            with suppress(OSError):
+                if not about.is_undone or about.began - earlier.ended() < _SAME_JOB_SECONDS:
+                    call, what = _call(store, earlier), view.title(its.label, is_undo=False)
+                    app.screen.say("reason", f"{call} takes back the command before: {what}")
+            return
 
 
 def _report(app: App, shown: list[Step], result: Result, here: str, has_work: bool) -> None:
@@ -129,7 +157,7 @@ def _goes_on(app: App, args: Namespace, cause: str) -> None:
 
 
 def _list(app: App, args: Namespace, store: Store) -> int:
-    records = list(store.readable())
+    records = [(record, about._replace(size=record.size())) for record, about in store.readable()]
     if args.json:
         rows = [
             {"id": record.id, "command": about.label, **about._asdict()}
@@ -145,7 +173,8 @@ def _list(app: App, args: Namespace, store: Store) -> int:
             app.out, record.id, view.title(about.label, about.is_undo), [about.summary, where]
         )
     if records:
-        app.note(f"The backups take {size_in_words(store.size())}; ai undo --clear frees that.")
+        size = sum(about.size for _, about in records)
+        app.note(f"The backups take {size_in_words(size)}; ai undo --clear frees that.")
     else:
         app.note("There is nothing to undo.")
     return status.OK
@@ -153,14 +182,13 @@ def _list(app: App, args: Namespace, store: Store) -> int:
 
 def _clear(app: App, args: Namespace, store: Store) -> int:
     records = store.records() if args.id is None else [_numbered(store, args.id)]
-    chosen = {record.id for record in records}
-    sizes = {record.id: about.size for record, about in store.readable() if record.id in chosen}
+    sizes = {record.id: record.size() for record in records}
     only_shows = args.dry_run or (args.json and not args.yes)
     amount = f"{counted(len(records), 'backup')}, {size_in_words(sum(sizes.values()))}"
     if records and not only_shows:
         _agree(app, args.yes, Question.DEFAULT_NO, f"Drop {amount}, for good?", "no backups")
         records = [record for record in records if store.remove_if_idle(record)]
-    size = sum(sizes.get(record.id, 0) for record in records)
+    size = sum(sizes[record.id] for record in records)
     if args.json:
         print(json.dumps({"done": not only_shows, "backups": len(records), "size": size}))
     else:

@@ -32,6 +32,8 @@ class Plan:
         self.disk = disk
         # Every path to compare before and after. Those with no fate are watched just in case.
         self.keeps: dict[str, Keep] = {}
+        # Saved only just in case, and so not to be touched: a new link would change their ctime.
+        self.bystanders: set[str] = set()
         self.fates: dict[str, Fate] = {}
         self.moves: dict[str, str] = {}
         self.new_folders: set[str] = set()

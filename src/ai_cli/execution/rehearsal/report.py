@@ -24,6 +24,11 @@ _DIFF_LINES = 200
 
 def preview(stage: Stage, verdict: Verdict, facts: Facts, store: str) -> Preview:
     folder = os.path.realpath(facts.folder)
+    if reach.concerns_no_files(verdict):
+        remark = (
+            "Not rehearsed: a rehearsal shows changes to files, and cannot show what this does."
+        )
+        return Preview(folder, complete=False, remarks=(remark,))
     plan = resolve(verdict, facts, Disk(), store, _LISTING_SECONDS)
     if not (objection := stage.objection(verdict)):
         try:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections import Counter
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Item(NamedTuple):
     path: str
     state: State
     keep: Keep
+    is_bystander: bool
 
 
 class Allotment(NamedTuple):
@@ -30,6 +32,8 @@ class Allotment(NamedTuple):
     # Paths that the command is expected to change for good, and why.
     unsaved: dict[str, str]
     is_sheltered: bool
+    # Set if some path is unsaved because the store is full or cannot be written to.
+    fault: str
 
 
 def allot(plan: Plan, store: Store, is_privileged: bool, links_are_free: bool = False) -> Allotment:
@@ -42,7 +46,9 @@ def allot(plan: Plan, store: Store, is_privileged: bool, links_are_free: bool = 
     if plan.harms_store and not is_sheltered and not plan.searches_store:
         refused = dict.fromkeys([*wanted, *refused], "it deletes undo's own store")
         wanted = {}
-    room, free = store.cap, shutil.disk_usage(place).free - _SPARE_BYTES
+    room, free = store.cap, free_bytes(place)
+    closure = _why_closed(place)
+    fault = closure or f"no room on the disk of {store.folder}"
     items = list(wanted.values())
     if sum(item.state.size for item in items) > min(room, free):
         # What is surely lost comes first, and many small files before one large one.
@@ -53,16 +59,29 @@ def allot(plan: Plan, store: Store, is_privileged: bool, links_are_free: bool = 
         size, is_copy = item.state.size, item.keep is Keep.COPY
         if size > room and (is_copy or not links_are_free):
             refused[item.state.identity] = over_cap
-        elif is_copy and size > max(free, 0):
-            refused[item.state.identity] = "no room on the disk"
+        elif closure or (is_copy and size > free):
+            refused[item.state.identity] = fault
         else:
             fitting.append(item)
             room, free = room - size, free - size * is_copy
-    return Allotment(fitting, _unsaved(plan, refused, is_privileged), is_sheltered)
+    unsaved = _unsaved(plan, refused, is_privileged)
+    return Allotment(fitting, unsaved, is_sheltered, fault if fault in unsaved.values() else "")
+
+
+def free_bytes(place: str) -> int:
+    return max(shutil.disk_usage(place).free - _SPARE_BYTES, 0)
 
 
 def main_reason(unsaved: dict[str, str]) -> str:
     return Counter(unsaved.values()).most_common(1)[0][0]
+
+
+def _why_closed(place: str) -> str:
+    if os.access(place, os.W_OK):
+        return ""
+    if sys.platform != "win32" and os.statvfs(place).f_flag & os.ST_RDONLY:
+        return f"{place} is on a read-only file system"
+    return f"no permission to write to {place}"
 
 
 def _deleted_tops(plan: Plan, store: Store) -> list[str]:
@@ -89,7 +108,7 @@ def _wanted(
         elif (keep is Keep.COPY or not is_ours) and not os.access(path, os.R_OK):
             refused[state.identity] = "not readable"
         elif keep is Keep.COPY or state.identity not in wanted:
-            wanted[state.identity] = Item(path, state, keep)
+            wanted[state.identity] = Item(path, state, keep, path in plan.bystanders)
     for path, fate in plan.fates.items():
         if fate is Fate.SHREDDED and (state := disk.state(path)):
             refused[state.identity] = SHREDDED

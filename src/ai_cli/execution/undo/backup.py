@@ -85,7 +85,11 @@ class Backup:
         about, changes = closed.about, closed.changes
         remarks = []
         if self._watch.is_open and about.summary:
-            remarks.append(f"ai undo can take this back ({about.summary}).")
+            is_whole = all(old == new for old, new in changes.heads) and not any(
+                changes.mends.values()
+            )
+            promise = "take this back" if is_whole else "restore the working files"
+            remarks.append(f"ai undo can {promise} ({about.summary}).")
         if lost := [path for path in changes.lost if path not in self._unsaved]:
             names = some_names(lost, about.folder)
             remarks.append(f"It cannot restore {counted(len(lost), 'file')}: {names}.")

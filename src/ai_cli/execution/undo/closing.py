@@ -3,19 +3,21 @@
 import os
 import time
 from contextlib import suppress
+from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
 
 from ai_cli.core.changes import Change, Fate
-from ai_cli.execution.preview.disk import Disk, State, read_state
+from ai_cli.execution.preview.disk import Disk, State, read_state, same_bytes
 from ai_cli.execution.preview.wording import clauses
 from ai_cli.execution.undo import saving
 from ai_cli.execution.undo.comparison import Comparison
-from ai_cli.execution.undo.git import head_of
+from ai_cli.execution.undo.git import head_of, index_mend
 from ai_cli.execution.undo.record import (
     About,
     Changes,
     Entry,
+    Links,
     Record,
     Unreadable,
     Watch,
@@ -26,6 +28,7 @@ from ai_cli.system.places import as_prefix
 
 _DIGEST_SECONDS = 0.3
 _MAX_DIGESTED_BYTES = 100_000_000
+_FOLLOWED_LINKS = 32
 
 
 class Closed(NamedTuple):
@@ -59,7 +62,12 @@ def close(
         return None
     # An unknown program that moved no commit has most likely not run git at all.
     pairs = [(old, new) for old, new in pairs if old != new or watch.changes_repository]
-    changes = Changes(entries, lost, pairs)
+    mends = {
+        old.repository: index_mend(old, watch.staged.get(old.repository))
+        for old, new in pairs
+        if old == new and not is_late
+    }
+    changes = Changes(entries, lost, pairs, mends)
     record.write(changes)
     return _file_away(store, record, changes, kept)
 
@@ -118,11 +126,33 @@ def _file_away(store: Store, record: Record, changes: Changes, kept: set[str]) -
             room -= state.size
             _detach(record, state)
     about = record.about()
-    summary = "; ".join(clauses(described(changes.entries), about.folder, is_partial=False))
+    _follow_links(record, [state for names, state in needed.items() if names[0] in kept])
+    entries = [
+        entry._replace(needs_bytes=False) if _has_same_bytes(record, entry) else entry
+        for entry in changes.entries
+    ]
+    summary = "; ".join(clauses(described(entries), about.folder, is_partial=False))
     about = about._replace(summary=summary, size=size)
     record.write(about)
     record.forget("watch")
     return Closed(store.number(record), about, changes)
+
+
+def _follow_links(record: Record, linked: list[State]) -> None:
+    if latest := nlargest(_FOLLOWED_LINKS, linked, key=lambda state: state.mtime):
+        with suppress(OSError):
+            record.write(Links({kept_names(state)[0]: state.size for state in latest}))
+
+
+def _has_same_bytes(record: Record, entry: Entry) -> bool:
+    """It was written anew with what it held before."""
+    before, after = entry.before, entry.after
+    if not (entry.needs_bytes and before and after and after.is_file and before.size == after.size):
+        return False
+    source = saving.saved_file(record, before)
+    with suppress(OSError):
+        return source is not None and same_bytes(source, entry.path, before.size)
+    return False
 
 
 def _detach(record: Record, state: State) -> None:

@@ -9,7 +9,7 @@ from ai_cli.core.verdict import Verdict
 from ai_cli.execution.preview.plan import Doubt, Plan
 from ai_cli.execution.preview.wording import clauses
 from ai_cli.execution.undo.allotment import LOSSES, SHREDDED, Allotment, main_reason
-from ai_cli.execution.undo.reach import goes_beyond_files
+from ai_cli.execution.undo.reach import changes_repository, goes_beyond_files
 from ai_cli.system.text import counted
 
 _DESTRUCTIVE = frozenset({Action.DELETE, Action.SHRED})
@@ -31,11 +31,14 @@ def forecast(
         names_files = any(effect.kind is Kind.FILE for effect in verdict.effects)
         nothing = "matches nothing" if plan.matches_nothing else "changes no files"
         return Forecast("; ".join([nothing] * names_files + ["cannot be undone"] * has_rest))
-    if plan.doubt is Doubt.FILES:
-        said.append(f"only a run will tell which {'other ' * bool(said)}files")
+    promise = _promise(verdict, plan, allotment, is_open, can_rehearse)
+    which = f"which {'other ' * bool(said)}files"
+    if promise.summary == _NOT_KNOWN and plan.doubt and can_rehearse():
+        promise = promise._replace(summary=f"{_NOT_KNOWN}; a preview will tell {which} change")
+    elif plan.doubt is Doubt.FILES:
+        said.append(f"only a run will tell {which}")
     elif plan.is_cut_short and not said:
         said.append("its files are too many to count now")
-    promise = _promise(verdict, plan, allotment, is_open, can_rehearse)
     if has_rest and promise.undo is not Undo.IMPOSSIBLE:
         promise = promise._replace(summary=f"{promise.summary}; the rest cannot be undone")
     return promise._replace(summary="; ".join([*said, promise.summary]))
@@ -77,6 +80,9 @@ def _promise(
     if _sets_attributes(verdict):
         summary = "ai undo cannot restore flags, ACLs or extended attributes"
         return Forecast(summary, undo=Undo.IMPOSSIBLE if fates == {Fate.MODE} else Undo.PARTIAL)
+    if changes_repository(verdict):
+        summary = "ai undo can restore the working files, but not git's index or history"
+        return Forecast(summary, undo=Undo.FULL)
     if not fates.issubset(LOSSES):
         return Forecast("ai undo can take that back", undo=Undo.FULL)
     return Forecast(

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ai_cli.core.changes import Backup, Forecast, Preview
+from ai_cli.core.errors import Declined
 from ai_cli.core.verdict import Facts, Verdict
 from ai_cli.execution.undo import reach
 
@@ -50,7 +51,9 @@ class FileGuard:
         store = self._store()
         plan = resolve(verdict, facts, Disk(), store.folder, FORECAST_SECONDS)
         allotment = allot(plan, store, reach.is_privileged(verdict)) if self._is_on() else None
-        return forecast(verdict, plan, facts.folder, allotment, lambda: not self._stage.obstacle)
+        return forecast(
+            verdict, plan, facts.folder, allotment, lambda: not self._stage.objection(verdict)
+        )
 
     def preview(self, verdict: Verdict, facts: Facts) -> Preview:
         from ai_cli.execution.rehearsal.report import preview
@@ -70,5 +73,8 @@ class FileGuard:
             return prepare(store, lambda: self._stage, verdict, facts, forecast, label)
         except OSError as error:
             return NoBackup(
-                f"The backup failed: {error.strerror}. ai undo could not take this back."
+                f"The backup in {store.folder} failed: {error.strerror}. "
+                "ai undo could not take this back."
             )
+        except KeyboardInterrupt:
+            raise Declined("Interrupted. Nothing was run.") from None

@@ -14,7 +14,7 @@ from ai_cli.execution.preview.plan import Doubt, Keep, Plan
 from ai_cli.execution.preview.resolve import resolve
 from ai_cli.execution.preview.wording import some_names
 from ai_cli.execution.undo import git, reach
-from ai_cli.execution.undo.allotment import LOSSES, Allotment, allot, main_reason
+from ai_cli.execution.undo.allotment import LOSSES, Allotment, allot, free_bytes, main_reason
 from ai_cli.execution.undo.backup import Backup, watch_of
 from ai_cli.execution.undo.guard import NoBackup
 from ai_cli.execution.undo.record import About, Watch
@@ -56,10 +56,13 @@ def prepare(
             watch = watch_of(plan)
         if reach.may_run_git(verdict):
             folders = {folder, *(command.folder or folder for command in verdict.commands)}
+            heads = git.heads(map(os.path.realpath, folders))
+            changes_repository = reach.changes_repository(verdict)
             watch = watch._replace(
-                heads=git.heads(map(os.path.realpath, folders)),
+                heads=heads,
                 uses_git=True,
-                changes_repository=reach.changes_repository(verdict),
+                changes_repository=changes_repository,
+                staged={h.repository: git.staged(h) for h in heads if changes_repository},
             )
         if not (watch.before or watch.listings or watch.heads or plan.is_cut_short):
             return NoBackup()
@@ -68,7 +71,7 @@ def prepare(
             backup = Backup(store, About(label, folder, time.time()), watch, allotment)
         except OSError:
             is_owed = forecast.undo in (Undo.FULL, Undo.PARTIAL) or _is_destructive(plan)
-            if is_owed and forecast.undo is not Undo.IMPOSSIBLE:
+            if allotment.fault or (is_owed and forecast.undo is not Undo.IMPOSSIBLE):
                 raise
             return NoBackup()
     backup.shortfall = _shortfall(plan, allotment, backup, forecast, folder)
@@ -78,7 +81,11 @@ def prepare(
             "so ai undo may not be able to restore them."
         )
     if plan.searches_store and not allotment.is_sheltered and not plan.doubt:
-        again = resolve(verdict, facts, Disk(), backup.folder, _RESOLVE_SECONDS)
+        try:
+            again = resolve(verdict, facts, Disk(), backup.folder, _RESOLVE_SECONDS)
+        except BaseException:
+            backup.discard()
+            raise
         if again.harms_store:
             backup.shortfall = "It would delete its own backup, so ai undo could not take it back."
     return backup
@@ -111,7 +118,19 @@ def _look_further(
     if rehearsed is None and plan.doubt > Doubt.PROGRAM:
         folders.update(mentioned_folders(verdict, facts.folder))
     own = os.path.dirname(store.folder)
-    swept = sweep(plan, folders, map(parent_of, created), own, uses_git)
+    swept = sweep(
+        plan,
+        folders,
+        map(parent_of, created),
+        own,
+        uses_git,
+        room=free_bytes(store.nearest_folder(is_sheltered=False)) // 2,
+        may_link=rehearsed is None or not reach.is_repeatable(verdict),
+    )
+    if rehearsed is not None:
+        touched = {state.identity for state in map(plan.disk.state, expected) if state}
+        states = zip(swept.keeps, map(plan.disk.state, swept.keeps), strict=True)
+        plan.bystanders = {path for path, s in states if s and s.identity not in touched}
     for path, keep in swept.keeps.items():
         plan.add(path, keep)
     for folder in swept.listings.keys() - plan.keeps.keys():
@@ -164,9 +183,12 @@ def _shortfall(
             unsaved[path] = backup.failures[state.identity]
     if plan.is_cut_short:
         return "Its files could not all be listed in time, so ai undo could restore only some."
-    if len(unsaved) <= forecast.unsaved or forecast.undo is Undo.IMPOSSIBLE:
+    is_admitted = len(unsaved) <= forecast.unsaved or forecast.undo is Undo.IMPOSSIBLE
+    # A store that is out of order is a failed backup, even if the question has said so.
+    if is_admitted and not allotment.fault:
         return ""
+    reason = allotment.fault or main_reason(unsaved)
     return (
         f"ai undo could not restore {counted(len(unsaved), 'file')} "
-        f"({some_names(list(unsaved), folder)}): {main_reason(unsaved)}."
+        f"({some_names(list(unsaved), folder)}): {reason}."
     )

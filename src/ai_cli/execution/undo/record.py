@@ -1,18 +1,20 @@
 """What is written down about one command, and the folder that holds it.
 
 A record's folder has `about.json`, `changes.json` and the saved files under `kept`. While the
-command runs, `watch.json` stands in place of `changes.json`.
+command runs, `watch.json` stands in place of `changes.json`. `links.json` may be missing.
 """
 
 import json
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from ai_cli.execution.preview.disk import State
 from ai_cli.system.files import write_atomically
 
 FORMAT = 1
+_COPY = "-copy"
 
 T = TypeVar("T")
 
@@ -67,6 +69,8 @@ class Watch(NamedTuple):
     heads: Sequence[Head] = ()
     uses_git: bool = False
     changes_repository: bool = False
+    # For each repository, what `git.staged` found.
+    staged: dict[str, dict[str, str] | None] = {}  # noqa: RUF012
 
 
 class Entry(NamedTuple):
@@ -89,12 +93,20 @@ class Changes(NamedTuple):
     lost: list[str]
     # Before and after the run.
     heads: list[tuple[Head, Head]]
+    # For each repository whose index it changed, how to mend that.
+    mends: dict[str, str] = {}  # noqa: RUF012
+
+
+class Links(NamedTuple):
+    """The kept links that are likeliest to grow: a program may hold a deleted log open."""
+
+    sizes: dict[str, int]
 
 
 def kept_names(state: State) -> tuple[str, str]:
     """Those of a file's link and of its copy. They serve all the names that the file has."""
     name = f"{state.device}-{state.inode}"
-    return name, f"{name}-copy"
+    return name, name + _COPY
 
 
 class Record:
@@ -115,7 +127,7 @@ class Record:
     def has(self, part: str) -> bool:
         return os.path.exists(self._file(part))
 
-    def write(self, content: About | Watch | Changes) -> None:
+    def write(self, content: About | Watch | Changes | Links) -> None:
         part = type(content).__name__.lower()
         text = json.dumps(
             {"format": FORMAT, **content._asdict()}, separators=(",", ":"), check_circular=False
@@ -143,9 +155,32 @@ class Record:
                 Entry(p, _state(b), _state(a), *more) for p, b, a, *more in fields["entries"]
             ]
             heads = [(Head(*old), Head(*new)) for old, new in fields["heads"]]
-            return Changes(entries, fields["lost"], heads)
+            return Changes(entries, fields["lost"], heads, fields.get("mends", {}))
 
         return self._read("changes", build)
+
+    def ended(self) -> float:
+        return os.path.getmtime(self._file("changes"))
+
+    def size(self) -> int:
+        """The space that the saved files take now. It looks at every one of them."""
+        total = 0
+        with suppress(OSError):
+            names = set(os.listdir(self.kept))
+            for name in names:
+                found = os.lstat(self.kept + os.sep + name)
+                if not (found.st_nlink > 1 and name + _COPY in names):
+                    total += found.st_size
+        return total
+
+    def growth(self) -> int:
+        """What has been added since `About.size` was taken, as far as a few looks tell."""
+        total = 0
+        with suppress(Unreadable):
+            for name, size in self._read("links", lambda f: Links(**f).sizes.items()):
+                with suppress(OSError):
+                    total += max(os.path.getsize(self.kept + os.sep + name) - size, 0)
+        return total
 
     def _file(self, part: str) -> str:
         return os.path.join(self.folder, f"{part}.json")

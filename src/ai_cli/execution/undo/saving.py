@@ -15,12 +15,11 @@ from ai_cli.execution.undo.record import Record
 def save(record: Record, items: Iterable[Item]) -> dict[tuple[int, int], str]:
     """Returns why each file that could not be saved was not."""
     failures = {}
-    for path, state, keep in items:
+    for path, state, keep, is_bystander in items:
         try:
             # A file that has other names anyway can get its place among them back.
-            is_linked = (keep is Keep.LINK or state.links > 1) and _link(
-                path, record.link_of(state)
-            )
+            wants_link = keep is Keep.LINK or (state.links > 1 and not is_bystander)
+            is_linked = wants_link and _link(path, record.link_of(state))
             if keep is Keep.COPY or not is_linked:
                 copy(path, record.copy_of(state))
         except OSError as error:

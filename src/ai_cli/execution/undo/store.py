@@ -110,7 +110,7 @@ class Store:
                 yield record, record.about()
 
     def size(self) -> int:
-        return sum(about.size for _, about in self.readable())
+        return sum(record.size() for record in self.records())
 
     def remove(self, record: Record) -> None:
         """Renamed first, so that half of a record is never taken for a whole one."""
@@ -134,13 +134,14 @@ class Store:
                     if is_ours:
                         (finish if is_whole else self.remove)(record)
 
-    def prune(self) -> None:
+    def prune(self, is_thorough: bool = False) -> None:
         """Drops the oldest records beyond the caps. The newest goes only by its age."""
         total, oldest = 0, time.time() - self.days * _DAY
         for place, (record, about) in enumerate(self.readable()):
-            total += about.size
-            if about.began < oldest or (place and about.size and total > self.cap):
-                total -= about.size
+            size = record.size() if is_thorough else about.size + record.growth()
+            total += size
+            if about.began < oldest or (place and size and total > self.cap):
+                total -= size
                 self.remove_if_idle(record)
 
     def remove_if_idle(self, record: Record) -> bool:

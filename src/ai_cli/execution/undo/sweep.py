@@ -26,22 +26,34 @@ class Sweep(NamedTuple):
 
 
 def sweep(
-    plan: Plan, folders: set[str], listed: Iterable[str], skipped: str, skips_git: bool
+    plan: Plan,
+    folders: set[str],
+    listed: Iterable[str],
+    skipped: str,
+    skips_git: bool,
+    *,
+    room: int,
+    may_link: bool,
 ) -> Sweep:
+    """A link changes a file's ctime, which git takes for an edit, so it is the last resort."""
     disk = plan.disk
-    keep = Keep.LINK if plan.only_unlinks else Keep.COPY
-    limit = _MAX_LINKS if plan.only_unlinks else _MAX_COPIES[plan.doubt]
+    budget = min(_MAX_COPIED_BYTES, room) if plan.only_unlinks else _MAX_COPIED_BYTES
     keeps: dict[str, Keep] = {}
     listable, is_whole = {*folders, *listed}, True
     pending = set(folders)
     while tops := outermost(pending):
         pending.difference_update(tops)
         for top in tops:
-            paths = _contents(disk, top, limit, keep, skipped, skips_git)
+            keep = Keep.COPY
+            paths = _contents(disk, top, _MAX_COPIES[plan.doubt], budget, skipped, skips_git)
+            if paths is None and plan.only_unlinks and may_link:
+                keep = Keep.LINK
+                paths = _contents(disk, top, _MAX_LINKS, None, skipped, skips_git)
             if paths is None:
                 is_whole &= top not in plan.open_folders
                 continue
-            keeps.update(dict.fromkeys(paths, keep))
+            for path in paths:
+                keeps[path] = Keep.LINK if keep is Keep.LINK or _needs_link(plan, path) else keep
             listable.update(filter(disk.is_folder, paths))
             pending = {folder for folder in pending if not is_within(folder, top)}
     listings = {folder: disk.names(folder) for folder in listable if disk.is_folder(folder)}
@@ -62,8 +74,13 @@ def mentioned_folders(verdict: Verdict, here: str) -> list[str]:
     return plain[:_MAX_MENTIONED]
 
 
+def _needs_link(plan: Plan, path: str) -> bool:
+    """It is about to be deleted anyway, or cannot be copied."""
+    return plan.only_unlinks and (plan.keeps.get(path) is Keep.LINK or not os.access(path, os.R_OK))
+
+
 def _contents(
-    disk: Disk, top: str, limit: int, keep: Keep, skipped: str, skips_git: bool
+    disk: Disk, top: str, limit: int, budget: int | None, skipped: str, skips_git: bool
 ) -> list[str] | None:
     """None if there is too much."""
     paths: list[str] = []
@@ -82,6 +99,6 @@ def _contents(
             size += state.bytes
             if state.is_folder:
                 pending.append(path)
-        if keep is Keep.COPY and size > _MAX_COPIED_BYTES:
+        if budget is not None and size > budget:
             return None
     return paths

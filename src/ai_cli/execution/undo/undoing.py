@@ -35,7 +35,8 @@ class Undoing:
 
     @property
     def remarks(self) -> list[str]:
-        return [way_back(before, after) for before, after in self._changes.heads]
+        heads, mends = self._changes.heads, self._changes.mends
+        return [way_back(old, new, mends.get(old.repository, "")) for old, new in heads]
 
     def steps(self) -> list[Step]:
         with Disk(opens=True) as disk:
