@@ -17,6 +17,8 @@ _UNDER_WAY = {
 }
 _STATUS = ("git", "--no-optional-locks", "status", "--porcelain", "-b", "--ignore-submodules")
 _STATUS_SECONDS = 0.5
+# About 3,000 files. With more, `git status` would not end in time, and only take processors from us.
+_LARGEST_INDEX = 300_000
 
 
 def git_state(facts: Facts) -> Iterator[str]:
@@ -30,6 +32,9 @@ def git_state(facts: Facts) -> Iterator[str]:
     for name, action in _UNDER_WAY.items():
         if os.path.exists(os.path.join(repository, name)):
             yield f"{action} in progress"
+    with suppress(OSError):
+        if os.path.getsize(os.path.join(repository, "index")) > _LARGEST_INDEX:
+            return
     # A repository's own settings can make `git status` start a program, unapproved.
     if facts.git_programs and not facts.git_programs(facts.folder):
         yield from _changes(facts)
