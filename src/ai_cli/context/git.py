@@ -17,7 +17,7 @@ _UNDER_WAY = {
 }
 _STATUS = ("git", "--no-optional-locks", "status", "--porcelain", "-b", "--ignore-submodules")
 _STATUS_SECONDS = 0.5
-# About 3,000 files. With more, `git status` would not end in time, and only take processors from us.
+# About 3,000 files. With more, `git status` would not end in time, and only slow us down.
 _LARGEST_INDEX = 300_000
 
 
