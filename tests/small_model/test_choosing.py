@@ -118,8 +118,10 @@ def test_a_rejected_command_does_not_come_back(ask):
     turns = (Turn("user", REQUEST), Turn("assistant", commands=(RIGHT,)), Turn("user", REJECTED))
     same, other = ("tail -n 3 'var/worker.log'", SURE), ("tail -3 var/worker.log", SURE)
     assert ask(Replies(same, same, other), *turns).proposals[0].command == other[0]
+    stubborn = Replies(same)
     with pytest.raises(BadReply, match="no other command"):
-        ask(Replies(same), *turns)
+        ask(stubborn, *turns)
+    assert stubborn.queries[0].messages[-1].content.startswith(REQUEST)
 
 
 def test_only_a_measured_model_on_a_lone_request_is_calibrated(ask, monkeypatch):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ai_cli.agent.loop import REJECTED
 from ai_cli.agent.messages import fit, user_text
 from ai_cli.agent.proposer import Situation
 from ai_cli.agent.small_model.details import Details
@@ -65,7 +66,10 @@ class Prompt:
         # The nearest to the request counts most.
         examples = [(match.example.wordings[0], match.example.command) for match in matches][::-1]
         text = f"{request.text} ({self._paths})" if self._paths else request.text
-        asked = self._thread._replace(request=request._replace(text=text))
+        # A small model takes a bare rejection for a new request, and prints "rejected".
+        again = Turn("user", f"{text}, with a different command")
+        later = [again if turn.text == REJECTED else turn for turn in self._thread.later]
+        asked = self._thread._replace(request=request._replace(text=text), later=later)
         is_windows = situation.surroundings.shell in ("powershell", "cmd")
         sampling = {
             "temperature": temperature,
