@@ -51,8 +51,10 @@ else:
             termios.tcsetattr(descriptor, termios.TCSADRAIN, saved)
 
     def _read_key(descriptor: int, timeout: float | None) -> str | None:
-        if not select.select([descriptor], [], [], timeout)[0]:
-            return None
+        # In slices: a Ctrl+C that comes just before the wait begins would not end it.
+        while not select.select([descriptor], [], [], 0.25 if timeout is None else timeout)[0]:
+            if timeout is not None:
+                return None
         data = os.read(descriptor, 1)
         # An arrow key or a paste starts like Esc; none of its letters is an answer.
         while data.startswith(b"\x1b") and select.select([descriptor], [], [], 0.03)[0]:

@@ -6,7 +6,7 @@ from typing import Any
 from ai_cli.backends.openai.credentials import api_key, auth_headers
 from ai_cli.config.connection import Connection
 from ai_cli.core.errors import AiError
-from ai_cli.system.http import Http, Unreachable
+from ai_cli.system.http import ConnectionLost, Http, Unreachable
 from ai_cli.system.text import one_line
 
 
@@ -49,8 +49,8 @@ class Api:
         # It rejects half a surrogate pair, which a file's name can hold.
         data = json.dumps(body, ensure_ascii=False).encode(errors="replace") if body else None
         try:
-            with self._http.request(method, self.address + path, self._headers, data) as response:
-                document = json.loads(response.read())
+            status, text = self._exchange(method, path, data, may_repeat=method == "GET")
+            document = json.loads(text)
         except Unreachable as error:
             raise AiError(
                 f"Local Operator is not running at {self.address}.",
@@ -58,9 +58,21 @@ class Api:
             ) from error
         except (ValueError, RecursionError) as error:
             raise self.stranger() from error
-        if response.status >= 300:
-            raise Refusal(response.status, _detail(document))
+        if status >= 300:
+            raise Refusal(status, _detail(document))
         return document
+
+    def _exchange(
+        self, method: str, path: str, data: bytes | None, *, may_repeat: bool
+    ) -> tuple[int, bytes]:
+        try:
+            with self._http.request(method, self.address + path, self._headers, data) as response:
+                return response.status, response.read()
+        except ConnectionLost:
+            # The server may close a kept connection just as it is used again.
+            if not may_repeat:
+                raise
+            return self._exchange(method, path, data, may_repeat=False)
 
     def stranger(self) -> AiError:
         return AiError(
